@@ -1,0 +1,44 @@
+# Gives TARGET every source in FOLDER. A folder compiles as one translation unit, because parsing
+# Qt's headers costs more than our own code; so file-local names must be unique within a folder.
+function(solocron_sources target folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    target_sources(${target} PRIVATE ${sources})
+    set_target_properties(${target} PROPERTIES
+        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+    if(TARGET Qt6::moc AND NOT "NO_QT" IN_LIST ARGN)
+        set_target_properties(${target} PROPERTIES AUTOMOC ON)
+    endif()
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS SOLOCRON_VERSION="${PROJECT_VERSION}")
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# The static library solocron_NAME from FOLDER; further arguments are what it uses.
+function(solocron_library name folder)
+    add_library(solocron_${name} STATIC)
+    solocron_sources(solocron_${name} ${folder})
+    target_link_libraries(solocron_${name} PUBLIC ${ARGN})
+endfunction()
+
+# The program NAME in bin/ from FOLDER; further arguments are what it uses.
+function(solocron_program name folder)
+    add_executable(${name})
+    if(ARGN)
+        solocron_sources(${name} ${folder})
+    else()
+        solocron_sources(${name} ${folder} NO_QT)
+    endif()
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endfunction()
+
+# Adds each subfolder that has a CMakeLists.txt.
+function(solocron_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

@@ -1,0 +1,1 @@
+solocron_library(base . Qt6::Core QCoro6::Core)

@@ -1,0 +1,1 @@
+solocron_library(job . solocron_base)

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "schedule/schedule.h"
+
+#include <QMap>
+
+namespace solocron {
+
+using TextMap = QMap<QString, QString>;
+
+struct CommandSpec {
+    /// What is executed. A string command is already {shell, "-c", string}.
+    QStringList arguments;
+    QByteArray input;
+    TextMap env;
+    QString envFile;
+    QString dir;
+    QString user;
+};
+
+/// The URL, header values and body may hold ${NAME}.
+struct HttpSpec {
+    QString url;
+    QString method = "GET";
+    TextMap headers;
+    QString body;
+    /// The statuses that mean success. Empty: any 2xx.
+    QList<int> expect;
+};
+
+struct LockSpec {
+    QString key;
+    QString value = "1";
+    std::optional<int> db;
+    Duration ttl{};
+    Duration hold{};
+};
+
+struct NotifySpec {
+    QString url;
+    /// Of failed, timed_out, lost, missed, overdue and recovered.
+    QStringList on;
+};
+
+enum class RunOn { One, All };
+enum class Overlap { Skip, Queue, Replace, Allow };
+enum class CatchUp { Latest, All };
+enum class OnLeaseLost { Stop, Continue };
+
+/// A valid definition with its defaults filled in. With neither `command` nor `http`, it is a
+/// callback of the program that embeds the node.
+struct Job {
+    QString name;
+    /// 16 hexadecimal digits over the keys as written, [defaults] included.
+    QString digest;
+    /// The same over the keys that decide when it fires.
+    QString scheduleDigest;
+    /// The keys as written, as compact JSON, less what must not reach Redis: env, stdin, headers,
+    /// bodies and URLs.
+    QByteArray publicJson;
+
+    /// With `zone`, `spread` and `exclude` applied.
+    Schedule schedule;
+    std::optional<CommandSpec> command;
+    std::optional<HttpSpec> http;
+
+    std::optional<Duration> timeout;
+    Duration killAfter = 10s;
+    Duration lease = 2min;
+    OnLeaseLost onLeaseLost = OnLeaseLost::Stop;
+    std::optional<LockSpec> lock;
+
+    RunOn runOn = RunOn::One;
+    int shards = 1;
+    TextMap labels;
+
+    Overlap overlap = Overlap::Skip;
+    CatchUp catchUp = CatchUp::Latest;
+    Duration maxLate = 1h;
+    int retries = 0;
+    Duration retryDelay = 10s;
+    bool rerunLost = false;
+    QStringList after;
+    bool sameNode = false;
+
+    std::optional<NotifySpec> notify;
+    std::optional<Duration> overdueAfter;
+    QString ping;
+
+    /// Bytes of a run's output that are kept; 0 keeps none.
+    qint64 outputLimit = 64 * 1024;
+    int keepRuns = 100;
+};
+
+using JobPtr = std::shared_ptr<const Job>;
+
+} // namespace solocron

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/error.h"
+
+namespace solocron::redis {
+
+enum class Failure {
+    /// No usable primary, a broken link or a passed deadline. The command may have been executed.
+    Unreachable,
+    /// A wrong password, a missing permission or a certificate that does not verify.
+    Denied,
+    OutOfMemory,
+    /// Any other error reply.
+    Rejected,
+    /// The client was closed.
+    Closed,
+};
+
+/// The message never holds a password. Unreachable and Denied are exit status 3.
+class Error : public solocron::Error {
+public:
+    Error(Failure failure, const QString& message) : solocron::Error(message), failure_(failure) {}
+    Failure failure() const { return failure_; }
+
+private:
+    Failure failure_;
+};
+
+} // namespace solocron::redis

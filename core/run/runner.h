@@ -1,0 +1,78 @@
+#pragma once
+
+#include "job/job.h"
+#include "job/run.h"
+
+#include <functional>
+#include <stop_token>
+
+namespace solocron::run {
+
+/// A callback job's code, called on a worker thread. An exception is a failed run.
+using Callback = std::function<void(const Run& run, const std::stop_token& stop,
+                                    const std::function<void(QByteArrayView)>& write)>;
+
+struct Request {
+    JobPtr job;
+    Run run;
+    /// For a job with neither a command nor a request.
+    std::shared_ptr<const Callback> callback;
+    /// The run is dead by then, unless extended. None: it may outlast its lease.
+    std::optional<BootTime> deadline;
+};
+
+/// What is kept of a run's output: its head and tail, cut between characters.
+struct Output {
+    QByteArray head;
+    qint64 dropped = 0;
+    QByteArray tail;
+};
+
+struct Result {
+    /// Succeeded, Failed, TimedOut, what stop() was given, or Lost when the deadline ended it.
+    Outcome outcome = Outcome::Succeeded;
+    /// One short line, free of secrets. Empty on success.
+    QString reason;
+    std::optional<int> exitCode;
+    BootTime finishedAt;
+    Output output;
+};
+
+/// A program that the guard starts if this process dies, once all its runs are gone.
+struct LastWill {
+    QString program;
+    QByteArray input;
+};
+
+/// Runs commands, HTTP requests and callbacks, enforces their timeouts and deadlines, and keeps the
+/// guard process. Use it from one thread, which has an event loop. Runs are named by Run::id.
+class Runner {
+public:
+    /// Called once for each run, from the event loop and never from within a call to the runner.
+    using Finished = std::function<void(const QString& runId, Result result)>;
+
+    Runner(LastWill will, Finished finished);
+    /// Kills what still runs and dismisses the guard. The will is carried out only if runs were left.
+    ~Runner();
+    Q_DISABLE_COPY_MOVE(Runner)
+
+    /// What cannot start finishes as Failed, with the cause.
+    void start(Request request);
+    void extend(const QString& runId, BootTime deadline);
+    /// Asks the run to end, and kills it after the job's kill_after or at its deadline.
+    void stop(const QString& runId, Outcome outcome, const QString& reason);
+    /// Ends the run at once, as far as its kind allows.
+    void kill(const QString& runId, Outcome outcome, const QString& reason);
+
+    /// The output so far, if it has grown since the last call.
+    std::optional<Output> freshOutput(const QString& runId);
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+/// The path of one of our helper programs, such as "solocron-guard". Throws Error if it is missing.
+QString helperProgram(const QString& name);
+
+} // namespace solocron::run

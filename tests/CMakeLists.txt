@@ -1,0 +1,17 @@
+# The program test-NAME from the current folder; further arguments are what it uses.
+# Each x_test.cpp in it is the CTest test NAME/x, run as `test-NAME x [function...]`.
+function(solocron_tests name)
+    add_executable(test-${name})
+    solocron_sources(test-${name} .)
+    target_link_libraries(test-${name} PRIVATE solocron_test_main ${ARGN})
+    target_compile_options(test-${name} PRIVATE -O0)
+    set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+    file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+    foreach(file IN LISTS files)
+        string(REPLACE _test.cpp "" suite ${file})
+        add_test(NAME ${name}/${suite} COMMAND test-${name} ${suite})
+        set_tests_properties(${name}/${suite} PROPERTIES TIMEOUT 400)
+    endforeach()
+endfunction()
+
+solocron_subfolders()
