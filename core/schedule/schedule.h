@@ -11,6 +11,9 @@ namespace solocron {
 
 enum class Dialect { Unix, Spring, Quartz };
 
+/// Reads `unix`, `spring` or `quartz`. Throws InputError.
+Dialect parseDialect(const QString& name);
+
 /// A run of consecutive firings.
 struct Stretch {
     Instant first;
@@ -45,6 +48,8 @@ public:
     QString describe() const;
     /// What is legal but probably not meant.
     QStringList warnings() const;
+    /// Whether the zone decides when it fires, as it does for a fixed hour or day.
+    bool dependsOnZone() const;
 
 private:
     struct Rule;

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <QJsonObject>
+
+namespace solocron {
+
+/// The `[jobs.NAME]` table with these job keys, as TOML that ends in a newline. It checks nothing:
+/// give the result to parseJobs for that.
+QString jobToToml(const QString& name, const QJsonObject& keys);
+
+} // namespace solocron

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "job/job.h"
+
+namespace solocron {
+
+/// Rebuilds a job from Job::publicJson, for display. Never throws for bad content: a key that is unknown
+/// or unreadable keeps its default, and a schedule that cannot be read never fires. Secrets and
+/// `digest` are empty.
+Job jobFromPublicJson(const QString& name, const QByteArray& json);
+
+} // namespace solocron
