@@ -1,0 +1,1 @@
+solocron_library(client . solocron_job tomlplusplus::tomlplusplus)

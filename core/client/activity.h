@@ -1,0 +1,54 @@
+#pragma once
+
+#include "job/run.h"
+
+#include <QList>
+
+namespace solocron::client {
+
+/// Something that an operator or a node did.
+struct Event {
+    /// Unique, and the same each time it is read.
+    QString id;
+    Instant at;
+    /// trigger, pause, unlock, join and so on: docs/redis-keys.md lists them.
+    QString action;
+    QString target;
+    QString by;
+    QString detail;
+};
+
+/// What is kept of a run's output: raw bytes, which may be anything.
+struct Output {
+    QByteArray head;
+    /// Bytes left out between the head and the tail.
+    qint64 dropped = 0;
+    QByteArray tail;
+
+    /// How many bytes the run has printed.
+    qint64 size() const { return head.size() + dropped + tail.size(); }
+    /// As UTF-8, with a line that says how much was left out. Control characters remain.
+    QString text() const;
+};
+
+struct RunQuery {
+    /// Empty: every job.
+    QStringList jobs;
+    /// Empty: any.
+    QList<Outcome> outcomes;
+    /// Records that had not ended before `since`, and had begun by `until`.
+    std::optional<Instant> since;
+    std::optional<Instant> until;
+    int limit = 50;
+};
+
+/// When a record ended or, if it has not, began. Listings are sorted by it.
+Instant timeOf(const Run& run);
+
+/// Whether the outcome is neither queued nor running.
+bool isFinal(Outcome outcome);
+
+/// Whether the outcome is failed, timed_out or lost.
+bool isFailure(Outcome outcome);
+
+} // namespace solocron::client

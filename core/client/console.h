@@ -1,0 +1,98 @@
+#pragma once
+
+#include "client/activity.h"
+#include "client/connection.h"
+#include "client/job_status.h"
+#include "client/lock_status.h"
+#include "client/node_status.h"
+
+#include <QHash>
+
+namespace solocron::client {
+
+class Context;
+
+struct Cancellation {
+    /// Queued runs that were dropped.
+    int dropped = 0;
+    /// Running runs that have ended since.
+    std::vector<Run> confirmed;
+    /// Running runs whose nodes have been told, and have not yet reported their end.
+    std::vector<Run> unconfirmed;
+};
+
+struct Resumption {
+    QString job;
+    bool wasPaused = false;
+    /// Firings that fell within the pause.
+    qint64 dropped = 0;
+    /// The other pause, the job's or the namespace's, still holds. For `everyJob`: some job's does.
+    bool stillPaused = false;
+};
+
+/// What an operator can ask of one namespace, and do to it. Use it from one thread, with an event loop.
+///
+/// Queries only read, in bounded pipelined calls, so a viewer's account can make them all. A call throws
+/// RedisError, InputError for an unknown job, node or run, or Error for a refusal; each has a message
+/// for the user. Closing or destroying the console first ends its pending calls with Failure::Closed.
+class Console {
+public:
+    /// Does not connect yet. Throws InputError for wrong settings.
+    explicit Console(const Connection& connection);
+    ~Console();
+    Q_DISABLE_COPY_MOVE(Console)
+
+    void close();
+
+    /// Redis's clock.
+    Task<Instant> now();
+    /// False for a namespace that no node has ever joined; its listings are empty.
+    Task<bool> hasData();
+    Task<Access> access();
+
+    /// Sorted by name.
+    Task<std::vector<JobStatus>> jobs();
+    Task<JobStatus> job(QString name);
+    /// In a few sentences: what became of the last firing up to `at`, and what holds the job back now.
+    Task<QString> why(QString job, std::optional<Instant> at = {});
+
+    /// Sorted by name.
+    Task<std::vector<NodeStatus>> nodes();
+    Task<std::vector<NodeJob>> nodeJobs(QString node);
+
+    /// Leases, the jobs' named locks, and the keys that match.
+    Task<std::vector<LockStatus>> locks(QList<WatchPattern> patterns = {});
+
+    /// Queued, running and final records, newest first.
+    Task<std::vector<Run>> runs(RunQuery query);
+    /// Each job's last `count` final records, newest first. An unknown job has none.
+    Task<QHash<QString, std::vector<Run>>> recentRuns(QStringList jobs, int count);
+    /// One record as it is now; with no id, the job's newest run that started.
+    Task<Run> run(QString job, QString id);
+    /// Empty if the run printed nothing, or its output is no longer kept. It grows twice a second.
+    Task<Output> output(QString runId);
+    /// Newest first.
+    Task<std::vector<Event>> events(int limit);
+
+    /// One record a part: queued, or skipped with the reason. A paused job needs `force`.
+    Task<std::vector<Run>> trigger(QString job, bool force);
+    /// Queues the firings from `from` to `to`, both included, and gives their records.
+    Task<std::vector<Run>> backfill(QString job, Instant from, Instant to);
+    /// Cancels one run or, with no id, all of a job's or of `everyJob`. Waits up to 3 s for the nodes.
+    Task<Cancellation> cancel(QString job, QString runId);
+    /// `jobs` may be {everyJob}.
+    Task<> pause(QStringList jobs, std::optional<Duration> length, QString reason);
+    Task<std::vector<Resumption>> resume(QStringList jobs);
+    Task<> setDrained(QString node, bool drained);
+    Task<> forget(QString job);
+    /// Frees the key only if it still has this value. Another program's key needs `force`.
+    Task<> unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force);
+
+    /// For the rest of this folder.
+    Context* context() { return context_.get(); }
+
+private:
+    std::unique_ptr<Context> context_;
+};
+
+} // namespace solocron::client
