@@ -1,0 +1,34 @@
+#pragma once
+
+#include "client/connection.h"
+
+#include <CLI/App.hpp>
+
+namespace solocron::cli {
+
+/// Thrown by a command to end with this status and no message.
+struct Exit {
+    int status;
+};
+
+/// A subcommand. `examples` are lines for the end of its --help. Give it a callback(), which runs
+/// under a QCoreApplication and may throw Error, InputError, redis::Error or Exit.
+CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const char* examples);
+
+/// An option or, with no dashes in its name, an argument. The target must outlive the parse.
+CLI::Option* addText(CLI::App& command, const char* name, QString& target, const char* help);
+/// Takes one or more values, and may be repeated.
+CLI::Option* addTexts(CLI::App& command, const char* name, QStringList& target, const char* help);
+CLI::Option* addNumber(CLI::App& command, const char* name, std::optional<int>& target, int least, int most,
+                       const char* help);
+CLI::Option* addDuration(CLI::App& command, const char* name, std::optional<Duration>& target,
+                         const char* help);
+CLI::Option* addFlag(CLI::App& command, const char* name, bool& target, const char* help);
+
+/// --redis, --namespace and the options beside them.
+void addConnectionOptions(CLI::App& command, client::Connection& given);
+
+/// The flags, else the environment, else the config file. Throws InputError if none names a Redis.
+client::Connection requireConnection(const client::Connection& given);
+
+} // namespace solocron::cli

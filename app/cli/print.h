@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QJsonArray>
+#include <QStringList>
+
+namespace solocron::cli {
+
+/// One line on standard output. Control characters in it become escapes.
+void printLine(const QString& line);
+/// The same on standard error, after "solocron: ".
+void printNotice(const QString& line);
+/// Standard output, byte for byte.
+void printBytes(const QByteArray& bytes);
+
+/// Aligned columns. An empty cell shows as "-".
+void printTable(const QStringList& headings, QList<QStringList> rows);
+
+/// Prints a JSON array, an item a line, without holding it all.
+class JsonListing {
+public:
+    void add(const QJsonValue& item);
+    void finish() const;
+
+private:
+    bool started_ = false;
+};
+
+} // namespace solocron::cli
