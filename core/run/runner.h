@@ -19,6 +19,9 @@ struct Request {
     std::shared_ptr<const Callback> callback;
     /// The run is dead by then, unless extended. None: it may outlast its lease.
     std::optional<BootTime> deadline;
+    /// For `exec`: the command shares this process's standard input, output and error, and its
+    /// environment has no facts of a run.
+    bool passThrough = false;
 };
 
 /// What is kept of a run's output: its head and tail, cut between characters.
@@ -36,6 +39,8 @@ struct Result {
     std::optional<int> exitCode;
     BootTime finishedAt;
     Output output;
+    /// The signal that killed the command.
+    std::optional<int> signal;
 };
 
 /// A program that the guard starts if this process dies, once all its runs are gone.
@@ -49,6 +54,7 @@ struct LastWill {
 class Runner {
 public:
     /// Called once for each run, from the event loop and never from within a call to the runner.
+    /// It may call the runner, but not destroy it.
     using Finished = std::function<void(const QString& runId, Result result)>;
 
     Runner(LastWill will, Finished finished);
@@ -58,11 +64,15 @@ public:
 
     /// What cannot start finishes as Failed, with the cause.
     void start(Request request);
+    /// Moves the deadline of a run that has one. A run that was already told to end still ends.
     void extend(const QString& runId, BootTime deadline);
     /// Asks the run to end, and kills it after the job's kill_after or at its deadline.
+    /// The first outcome given stands, and a run that has already ended keeps its own.
     void stop(const QString& runId, Outcome outcome, const QString& reason);
     /// Ends the run at once, as far as its kind allows.
     void kill(const QString& runId, Outcome outcome, const QString& reason);
+    /// Sends a signal to every process of a command, and leaves the outcome to the command.
+    void forwardSignal(const QString& runId, int signal);
 
     /// The output so far, if it has grown since the last call.
     std::optional<Output> freshOutput(const QString& runId);
