@@ -1,1 +1,1 @@
-solocron_library(job . solocron_base)
+solocron_library(job . solocron_schedule tomlplusplus::tomlplusplus)

@@ -90,6 +90,9 @@ struct Job {
     /// Bytes of a run's output that are kept; 0 keeps none.
     qint64 outputLimit = 64 * 1024;
     int keepRuns = 100;
+
+    QString description;
+    QStringList tags;
 };
 
 using JobPtr = std::shared_ptr<const Job>;

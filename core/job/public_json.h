@@ -2,7 +2,12 @@
 
 #include "job/job.h"
 
+#include <QJsonObject>
+
 namespace solocron {
+
+/// Job::publicJson for a job with these keys.
+QByteArray publicJsonOf(QJsonObject keys, const Job& job);
 
 /// Rebuilds a job from Job::publicJson, for display. Never throws for bad content: a key that is unknown
 /// or unreadable keeps its default, and a schedule that cannot be read never fires. Secrets and

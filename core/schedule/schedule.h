@@ -21,7 +21,7 @@ struct Stretch {
     qint64 count = 0;
 };
 
-/// When a job fires. Immutable, and cheap to copy.
+/// When a job fires, within the years 1970 to 2399. Immutable, and cheap to copy.
 class Schedule {
 public:
     /// A schedule that never fires.
@@ -32,7 +32,8 @@ public:
     static Schedule parse(const QString& expression, std::optional<Dialect> dialect = {},
                           const QString& zone = "UTC");
 
-    /// This schedule without the firings that fall on these dates or match these cron expressions.
+    /// This schedule without the firings that fall on these dates (`2027-12-25`, or a range with `..`) or
+    /// match these cron expressions, in its zone and before any delay. Throws InputError.
     Schedule excluding(const QStringList& exclusions) const;
     /// This schedule with every firing later by `offset`.
     Schedule delayedBy(Duration offset) const;
@@ -48,11 +49,13 @@ public:
     QString describe() const;
     /// What is legal but probably not meant.
     QStringList warnings() const;
-    /// Whether the zone decides when it fires, as it does for a fixed hour or day.
+    /// Whether it names hours of the day, so that it matters which zone is meant.
     bool dependsOnZone() const;
 
 private:
     struct Rule;
+    explicit Schedule(Rule rule);
+
     std::shared_ptr<const Rule> rule_;
 };
 

@@ -1,0 +1,163 @@
+#include "job/definition.h"
+
+#include "job/keys.h"
+#include "job/public_json.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QJsonDocument>
+
+namespace solocron {
+namespace {
+
+const QStringList& commandKeys() {
+    static const QStringList keys{"shell", "stdin", "env", "env_file", "dir", "user"};
+    return keys;
+}
+
+/// Why this key can have no effect on a job with these keys; empty if it can.
+QString whyIdle(const QString& key, const QJsonObject& keys) {
+    if (commandKeys().contains(key) && !keys.contains(u"command")) {
+        return "applies only to a job with a command";
+    }
+    if (key == u"shell" && keys[u"command"].isArray()) {
+        return "applies only to a command that is one string; an array is run directly";
+    }
+    if ((key == u"dialect" || key == u"spread" || key == u"exclude") && !keys.contains(u"schedule")) {
+        return "applies only to a job with a schedule";
+    }
+    if (key == u"same_node" && keys[key].toBool() && !keys.contains(u"after")) {
+        return "applies only to a job with after";
+    }
+    return {};
+}
+
+QJsonValue merged(const QJsonValue& own, const QJsonValue& inherited) {
+    if (!own.isObject() || !inherited.isObject()) {
+        return own;
+    }
+    QJsonObject all = inherited.toObject();
+    const QJsonObject members = own.toObject();
+    for (auto member = members.begin(); member != members.end(); ++member) {
+        all.insert(member.key(), merged(member.value(), all.value(member.key())));
+    }
+    return all;
+}
+
+void refuseIf(bool wrong, const char* key, const char* reason) {
+    if (wrong) {
+        throw KeyError(QString(key).split('.', Qt::SkipEmptyParts), reason);
+    }
+}
+
+void checkWork(const Job& job, Work work) {
+    refuseIf(work == Work::Callback && (job.command || job.http), job.http ? "http" : "command",
+             "a job with a callback cannot also have command or http");
+    refuseIf(work == Work::Own && !job.command && !job.http, "",
+             "it has nothing to run; give it command or http");
+    refuseIf(job.command && job.http, "http", "command and http cannot go together; make two jobs");
+    refuseIf(job.http && job.http->url.isEmpty(), "http", "http needs a url");
+    refuseIf(job.http && !job.http->body.isEmpty() &&
+                 (job.http->method == "GET" || job.http->method == "HEAD"),
+             "http.body", "a GET or HEAD request cannot have a body");
+    refuseIf(job.notify && job.notify->url.isEmpty(), "notify", "notify needs a url");
+}
+
+void checkPlacement(const Job& job) {
+    const bool onAll = job.runOn == RunOn::All;
+    refuseIf(onAll && job.shards > 1, "shards",
+             "shards cannot go with run_on = \"all\", which already makes one part for each node");
+    refuseIf(job.lock && job.shards > 1, "lock",
+             "lock cannot go with shards: only one part could hold the key");
+    refuseIf(job.lock && onAll, "lock",
+             "lock cannot go with run_on = \"all\": only one node could hold the key");
+    refuseIf(job.lock && job.overlap == Overlap::Allow, "lock",
+             "lock cannot go with overlap = \"allow\": only one run could hold the key");
+    refuseIf(job.sameNode && (onAll || job.shards > 1), "same_node",
+             "same_node cannot go with shards or run_on = \"all\", which use several nodes");
+}
+
+void checkForIdleKeys(const QJsonObject& keys) {
+    for (const QString& key : keys.keys()) {
+        if (const QString reason = whyIdle(key, keys); !reason.isEmpty()) {
+            throw KeyError({key}, key + ' ' + reason);
+        }
+    }
+}
+
+/// QJsonObject keeps its keys sorted, so the order that they were written in does not count.
+QString digestOf(const QJsonObject& keys) {
+    const QByteArray json = QJsonDocument(keys).toJson(QJsonDocument::Compact);
+    return QString::fromLatin1(QCryptographicHash::hash(json, QCryptographicHash::Sha256).left(8).toHex());
+}
+
+QJsonObject timingKeysOf(const QJsonObject& keys) {
+    QJsonObject timing;
+    for (const QStringView key : {u"schedule", u"dialect", u"zone", u"spread", u"exclude"}) {
+        timing.insert(key, keys.value(key));
+    }
+    return timing;
+}
+
+void anchor(QString& path, const QString& folder) {
+    if (!path.isEmpty()) {
+        path = QDir(folder).filePath(path);
+    }
+}
+
+} // namespace
+
+QJsonObject withDefaults(const QJsonObject& own, const QJsonObject& defaults) {
+    QJsonObject keys = merged(own, defaults).toObject();
+    for (const QString& key : own.keys()) {
+        const bool isFlag = key == u"same_node" || key == u"rerun_lost";
+        if (own[key] == false && !isFlag && jobKeys().contains(key)) {
+            keys.remove(key);
+        }
+    }
+    if (keys.contains(u"command") && keys.contains(u"http") &&
+        own.contains(u"command") != own.contains(u"http")) {
+        keys.remove(own.contains(u"http") ? u"command" : u"http");
+    }
+    for (const QString& key : defaults.keys()) {
+        if (!own.contains(key) && !whyIdle(key, keys).isEmpty()) {
+            keys.remove(key);
+        }
+    }
+    return keys;
+}
+
+JobPtr defineJob(const QString& name, const QJsonObject& keys, Work work, const QString& folder) {
+    checkJobName(name);
+    Draft draft = readKeys(keys);
+    Job& job = draft.job;
+    job.name = name;
+    anchor(draft.command.dir, folder);
+    anchor(draft.command.envFile, folder);
+    assemble(draft);
+    checkWork(job, work);
+    checkForIdleKeys(keys);
+    checkPlacement(job);
+    job.digest = digestOf(keys);
+    job.scheduleDigest = digestOf(timingKeysOf(keys));
+    job.publicJson = publicJsonOf(keys, job);
+    return std::make_shared<Job>(std::move(job));
+}
+
+QStringList warningsAbout(const Job& job, const QJsonObject& keys, Instant now) {
+    QStringList warnings = job.schedule.warnings();
+    if (warnings.isEmpty() && keys.contains(u"schedule") && !job.schedule.next(now)) {
+        warnings += "the schedule never fires again";
+    }
+    if (job.schedule.dependsOnZone() && !keys.contains(u"zone")) {
+        warnings +=
+            "the schedule has a fixed hour but no zone, so it follows UTC; set zone, if only to \"UTC\"";
+    }
+    if (!job.overdueAfter && keys[u"notify"][u"on"] != QJsonValue::Undefined &&
+        job.notify->on.contains("overdue")) {
+        warnings += "notify.on names overdue, which never happens without overdue_after";
+    }
+    return warnings;
+}
+
+} // namespace solocron

@@ -1,0 +1,209 @@
+#include "job/job_file.h"
+
+#include "base/text.h"
+#include "job/definition.h"
+#include "job/job_set.h"
+#include "job/keys.h"
+#include "job/text_file.h"
+#include "job/toml_reader.h"
+#include "schedule/wording.h"
+
+#include <QDir>
+
+namespace solocron {
+namespace {
+
+constexpr qint64 largestJobFileMiB = 64;
+constexpr size_t mostJobs = 250'000;
+constexpr qsizetype mostWarnings = 100;
+
+using TomlEntry = std::pair<const toml::key*, const toml::node*>;
+
+std::vector<TomlEntry> inWrittenOrder(const toml::table& table) {
+    std::vector<TomlEntry> entries;
+    for (const auto& [key, node] : table) {
+        entries.emplace_back(&key, &node);
+    }
+    std::ranges::sort(
+        entries, [](TomlEntry a, TomlEntry b) { return a.first->source().begin < b.first->source().begin; });
+    return entries;
+}
+
+/// `[jobs.db.dump]` is to TOML a table within the job "db".
+QString hintAboutDots(const QString& name, const QJsonObject& own, const KeyError& error) {
+    const QString key = error.path.value(0);
+    const bool isTable = own[key].isObject() && !jobKeys().contains(key);
+    return isTable ? "; a name with a dot needs quotes, as in [jobs." + inQuotes(name + '.' + key) + ']' : "";
+}
+
+/// Gathers the jobs of one file after another.
+class JobLoader {
+public:
+    explicit JobLoader(const JobObserver& observer) : observer_(observer) {}
+
+    void addFile(const QString& text, const QString& fileName) {
+        fileName_ = fileName;
+        folder_ = QFileInfo(fileName).absolutePath();
+        root_ = parseToml(text, fileName);
+        readTopLevel();
+        const toml::table* jobs = root_["jobs"].as_table();
+        if (!jobs || jobs->empty()) {
+            warn(atLine(fileName, 0, "the file has no jobs"));
+            return;
+        }
+        if (set_.jobs.size() + jobs->size() > mostJobs) {
+            throw InputError(
+                atLine(fileName, 0, QString("there are more jobs than the limit of %1").arg(mostJobs)));
+        }
+        for (const auto& [key, node] : inWrittenOrder(*jobs)) {
+            addJob(QString::fromStdString(std::string(key->str())), key->source().begin.line, *node);
+        }
+    }
+
+    void warn(const QString& warning) {
+        if (++warningCount_ <= mostWarnings) {
+            set_.warnings += warning;
+        }
+    }
+
+    JobSet finish() {
+        const auto placeOf = [this](size_t index) {
+            return printable(places_[index].first) + ':' + QString::number(places_[index].second);
+        };
+        for (const QString& warning : checkPlacedJobs(set_.jobs, placeOf)) {
+            warn(warning);
+        }
+        if (warningCount_ > mostWarnings) {
+            set_.warnings += QString("and %1 more warnings").arg(warningCount_ - mostWarnings);
+        }
+        return std::move(set_);
+    }
+
+private:
+    [[noreturn]] void refuse(const QStringList& path, const QString& message) const {
+        throw InputError(atLine(fileName_, lineOfKey(root_, path), message));
+    }
+
+    void readTopLevel() {
+        defaults_ = {};
+        for (const auto& [key, node] : root_) {
+            const QString name = QString::fromStdString(std::string(key.str()));
+            if (name != "jobs" && name != "defaults") {
+                refuse({name},
+                       "unknown key " + inQuotes(name) + "; a job file holds [defaults] and [jobs.NAME]");
+            }
+            if (!node.is_table()) {
+                refuse({name},
+                       name + " must be a table, written " + (name == "jobs" ? "[jobs.NAME]" : "[defaults]"));
+            }
+            if (name == "defaults") {
+                readDefaults(node);
+            }
+        }
+    }
+
+    void readDefaults(const toml::node& node) {
+        defaults_ = tomlToJson(node).toObject();
+        try {
+            readKeys(defaults_);
+        } catch (const KeyError& error) {
+            refuse(QStringList{"defaults"} + error.path, "defaults: " + error.message());
+        }
+    }
+
+    void addJob(const QString& name, qint64 line, const toml::node& node) {
+        if (!node.is_table()) {
+            refuse({"jobs", name},
+                   inQuotes(name) + " is not a job; each job is a table, written [jobs.NAME]");
+        }
+        const QJsonObject own = tomlToJson(node).toObject();
+        QJsonObject keys = withDefaults(own, defaults_);
+        set_.jobs.push_back(define(name, own, keys));
+        places_.emplace_back(fileName_, line);
+        for (const QString& warning : warningsAbout(*set_.jobs.back(), keys, now_)) {
+            warn(atLine(fileName_, line, "job " + inQuotes(name) + ": " + warning));
+        }
+        if (observer_) {
+            keys.insert("name", name);
+            observer_(keys);
+        }
+    }
+
+    JobPtr define(const QString& name, const QJsonObject& own, const QJsonObject& keys) const {
+        try {
+            return defineJob(name, keys, Work::Own, folder_);
+        } catch (const KeyError& error) {
+            const bool isInherited = !error.path.isEmpty() && !own.contains(error.path.first());
+            refuse((isInherited ? QStringList{"defaults"} : QStringList{"jobs", name}) + error.path,
+                   "job " + inQuotes(name) + ": " + error.message() + hintAboutDots(name, own, error));
+        }
+    }
+
+    const JobObserver& observer_;
+    const Instant now_ = wallClock();
+    JobSet set_;
+    std::vector<std::pair<QString, qint64>> places_;
+    qsizetype warningCount_ = 0;
+
+    QString fileName_;
+    QString folder_;
+    toml::table root_;
+    QJsonObject defaults_;
+};
+
+} // namespace
+
+QStringList jobFilesIn(const QStringList& paths) {
+    QStringList files;
+    for (const QString& path : paths) {
+        const QDir folder(path);
+        if (!QFileInfo(path).isDir()) {
+            files += path;
+        } else if (!folder.isReadable()) {
+            throw InputError(atLine(path, 0, "cannot read the folder"));
+        } else {
+            // System keeps a broken link in, so that it is an error and not a silent loss of jobs.
+            for (const QString& name : folder.entryList({"*.toml"}, QDir::Files | QDir::System, QDir::Name)) {
+                files += folder.filePath(name);
+            }
+        }
+    }
+    files.removeDuplicates();
+    return files;
+}
+
+JobSet loadJobs(const QStringList& paths, const JobObserver& observer) {
+    JobLoader loader(observer);
+    const QStringList files = jobFilesIn(paths);
+    for (const QString& file : files) {
+        loader.addFile(readTextFile(file, largestJobFileMiB), file);
+    }
+    if (files.isEmpty() && !paths.isEmpty()) {
+        loader.warn(atLine(paths.join(", "), 0, "there are no *.toml files"));
+    }
+    return loader.finish();
+}
+
+JobSet parseJobs(const QString& text, const QString& fileName, const JobObserver& observer) {
+    JobLoader loader(observer);
+    loader.addFile(text, fileName);
+    return loader.finish();
+}
+
+JobPtr callbackJob(const QString& name, const QString& schedule, const QString& optionsToml) {
+    const QString subject = "job " + inQuotes(name) + ": ";
+    QJsonObject keys = tomlToJson(parseToml(optionsToml, subject + "options")).toObject();
+    if (!schedule.isEmpty()) {
+        if (keys.contains("schedule")) {
+            throw InputError(subject + "the schedule is given twice");
+        }
+        keys.insert("schedule", schedule);
+    }
+    try {
+        return defineJob(name, withDefaults(keys, {}), Work::Callback, {});
+    } catch (const KeyError& error) {
+        throw InputError(subject + printable(error.message()));
+    }
+}
+
+} // namespace solocron

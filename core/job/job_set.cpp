@@ -1,0 +1,110 @@
+#include "job/job_set.h"
+
+#include "base/error.h"
+#include "job/job_file.h"
+#include "schedule/wording.h"
+
+#include <QHash>
+
+namespace solocron {
+namespace {
+
+class SetCheck {
+public:
+    SetCheck(const std::vector<JobPtr>& jobs, const PlaceOfJob& placeOf)
+        : jobs_(jobs), placeOf_(placeOf), states_(jobs.size(), State::Unseen) {}
+
+    QStringList run() {
+        indexNames();
+        for (size_t index = 0; index < jobs_.size(); ++index) {
+            walkFrom(index);
+        }
+        return warnings_;
+    }
+
+private:
+    enum class State { Unseen, OnPath, Done };
+    struct Step {
+        size_t job;
+        qsizetype nextName = 0;
+    };
+
+    QString about(size_t index, const QString& message) const {
+        const QString place = placeOf_(index);
+        return (place.isEmpty() ? "" : place + ": ") + "job " + inQuotes(jobs_[index]->name) + ": " + message;
+    }
+
+    void indexNames() {
+        for (size_t index = 0; index < jobs_.size(); ++index) {
+            if (const auto first = indexes_.constFind(jobs_[index]->name); first != indexes_.cend()) {
+                const QString place = placeOf_(*first);
+                throw InputError(
+                    about(index, "the name is already used" + (place.isEmpty() ? "" : " at " + place)));
+            }
+            indexes_.insert(jobs_[index]->name, index);
+        }
+    }
+
+    /// Depth first, without recursion, since a chain may be as long as the set.
+    void walkFrom(size_t start) {
+        enter(start);
+        while (!path_.empty()) {
+            Step& step = path_.back();
+            const QStringList& after = jobs_[step.job]->after;
+            if (step.nextName < after.size()) {
+                follow(step.job, after[step.nextName++]);
+            } else {
+                states_[step.job] = State::Done;
+                path_.pop_back();
+            }
+        }
+    }
+
+    void follow(size_t from, const QString& name) {
+        if (const auto index = indexes_.constFind(name); index != indexes_.cend()) {
+            enter(*index);
+        } else {
+            warnings_ += about(from, "after names " + inQuotes(name) +
+                                         ", which is not among these jobs; some other node must have it");
+        }
+    }
+
+    void enter(size_t index) {
+        if (states_[index] == State::OnPath) {
+            throw InputError(about(index, "after makes a cycle: " + cycleFrom(index)));
+        }
+        if (states_[index] == State::Unseen) {
+            states_[index] = State::OnPath;
+            path_.push_back({index});
+        }
+    }
+
+    QString cycleFrom(size_t index) const {
+        constexpr qsizetype shown = 20;
+        QStringList names;
+        for (auto step = std::ranges::find(path_, index, &Step::job); step != path_.end(); ++step) {
+            names += jobs_[step->job]->name;
+        }
+        return names.mid(0, shown).join(" -> ") + (names.size() > shown ? " -> ... -> " : " -> ") +
+               names.first();
+    }
+
+    const std::vector<JobPtr>& jobs_;
+    const PlaceOfJob& placeOf_;
+    QHash<QString, size_t> indexes_;
+    std::vector<State> states_;
+    std::vector<Step> path_;
+    QStringList warnings_;
+};
+
+} // namespace
+
+QStringList checkPlacedJobs(const std::vector<JobPtr>& jobs, const PlaceOfJob& placeOf) {
+    return SetCheck(jobs, placeOf).run();
+}
+
+QStringList checkJobSet(const std::vector<JobPtr>& jobs) {
+    return checkPlacedJobs(jobs, [](size_t) { return QString(); });
+}
+
+} // namespace solocron

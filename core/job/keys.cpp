@@ -1,0 +1,174 @@
+#include "job/keys.h"
+
+#include "job/table_keys.h"
+#include "schedule/duration.h"
+#include "schedule/wording.h"
+#include "schedule/zone.h"
+
+#include <QCryptographicHash>
+#include <QtEndian>
+
+namespace solocron {
+namespace {
+
+void readCommand(const Setting& command, Draft& draft) {
+    draft.job.command.emplace();
+    if (!command.json().isArray()) {
+        draft.script = command.text();
+        return;
+    }
+    for (const Setting& argument : command.items()) {
+        draft.command.arguments += argument.scalar();
+    }
+    if (draft.command.arguments.value(0).isEmpty()) {
+        command.refuse("must start with the program to run");
+    }
+}
+
+QStringList readAfter(const Setting& after) {
+    QStringList names = after.texts();
+    for (const QString& name : names) {
+        checkJobName(name, {"after"});
+    }
+    names.removeDuplicates();
+    return names;
+}
+
+qint64 readOutputLimit(const Setting& output) {
+    const QString written = output.scalar();
+    const qint64 bytes = written.toLower() == "none" ? 0 : output.blaming([&] { return parseSize(written); });
+    if (bytes > 16 << 20) {
+        output.refuse("must be at most 16MiB");
+    }
+    return bytes;
+}
+
+QString readZoneName(const Setting& zone) {
+    return zone.blaming([&] { return zoneNamed(zone.text()); });
+}
+
+struct KeyReader {
+    const char* key;
+    void (*read)(const Setting&, Draft&);
+};
+
+constexpr auto keyReaders = std::to_array<KeyReader>({
+    {"description", [](const Setting& s, Draft& d) { d.job.description = s.content(); }},
+    {"tags", [](const Setting& s, Draft& d) { d.job.tags = s.texts(); }},
+    {"schedule", [](const Setting& s, Draft& d) { d.expression = s.text(); }},
+    {"dialect",
+     [](const Setting& s, Draft& d) { d.dialect = Dialect(s.choice({"unix", "spring", "quartz"})); }},
+    {"zone", [](const Setting& s, Draft& d) { d.zone = readZoneName(s); }},
+    {"spread", [](const Setting& s, Draft& d) { d.spread = s.duration(); }},
+    {"exclude", [](const Setting& s, Draft& d) { d.exclusions = s.texts(); }},
+    {"after", [](const Setting& s, Draft& d) { d.job.after = readAfter(s); }},
+    {"same_node", [](const Setting& s, Draft& d) { d.job.sameNode = s.flag(); }},
+    {"command", readCommand},
+    {"shell", [](const Setting& s, Draft& d) { d.shell = s.text(); }},
+    {"stdin", [](const Setting& s, Draft& d) { d.command.input = s.content().toUtf8(); }},
+    {"user",
+     [](const Setting& s, Draft& d) { d.command.user = s.json().isDouble() ? s.scalar() : s.text(); }},
+    {"dir", [](const Setting& s, Draft& d) { d.command.dir = s.text(); }},
+    {"env", [](const Setting& s, Draft& d) { d.command.env = s.textMap(); }},
+    {"env_file", [](const Setting& s, Draft& d) { d.command.envFile = s.text(); }},
+    {"http", [](const Setting& s, Draft& d) { d.job.http = readHttp(s, d.tolerant); }},
+    {"timeout", [](const Setting& s, Draft& d) { d.job.timeout = s.optionalDuration(); }},
+    {"kill_after", [](const Setting& s, Draft& d) { d.job.killAfter = s.duration(); }},
+    {"lease", [](const Setting& s, Draft& d) { d.job.lease = s.duration(1s); }},
+    {"on_lease_lost",
+     [](const Setting& s, Draft& d) { d.job.onLeaseLost = OnLeaseLost(s.choice({"stop", "continue"})); }},
+    {"lock", [](const Setting& s, Draft& d) { d.job.lock = readLock(s, d.tolerant); }},
+    {"run_on", [](const Setting& s, Draft& d) { d.job.runOn = RunOn(s.choice({"one", "all"})); }},
+    {"shards", [](const Setting& s, Draft& d) { d.job.shards = s.number(1, 256); }},
+    {"labels", [](const Setting& s, Draft& d) { d.job.labels = s.textMap(); }},
+    {"overlap", [](const Setting& s,
+                   Draft& d) { d.job.overlap = Overlap(s.choice({"skip", "queue", "replace", "allow"})); }},
+    {"catch_up", [](const Setting& s, Draft& d) { d.job.catchUp = CatchUp(s.choice({"latest", "all"})); }},
+    {"max_late", [](const Setting& s, Draft& d) { d.job.maxLate = s.duration(1ms); }},
+    {"retries", [](const Setting& s, Draft& d) { d.job.retries = s.number(0, 100); }},
+    {"retry_delay", [](const Setting& s, Draft& d) { d.job.retryDelay = s.duration(); }},
+    {"rerun_lost", [](const Setting& s, Draft& d) { d.job.rerunLost = s.flag(); }},
+    {"notify", [](const Setting& s, Draft& d) { d.job.notify = readNotify(s, d.tolerant); }},
+    {"overdue_after", [](const Setting& s, Draft& d) { d.job.overdueAfter = s.optionalDuration(); }},
+    {"ping", [](const Setting& s, Draft& d) { d.job.ping = s.url(); }},
+    {"output", [](const Setting& s, Draft& d) { d.job.outputLimit = readOutputLimit(s); }},
+    {"keep_runs", [](const Setting& s, Draft& d) { d.job.keepRuns = s.number(1, 10'000); }},
+});
+
+/// Every node and client, of any version, must arrive at the same offset.
+Duration spreadOffset(const QString& name, Duration spread) {
+    if (spread == 0ms) {
+        return {};
+    }
+    const QByteArray hash = QCryptographicHash::hash(name.toUtf8(), QCryptographicHash::Sha256);
+    const Duration offset(qFromBigEndian<quint64>(hash.constData()) % quint64(spread.count()));
+    return spread > 1s ? std::chrono::floor<std::chrono::seconds>(offset) : offset;
+}
+
+Schedule scheduleOf(const Draft& draft) {
+    const Schedule plain = Setting({"schedule"}, {}).blaming([&] {
+        return Schedule::parse(draft.expression, draft.dialect, draft.zone);
+    });
+    return Setting({"exclude"}, {})
+        .blaming([&] { return plain.excluding(draft.exclusions); })
+        .delayedBy(spreadOffset(draft.job.name, draft.spread));
+}
+
+} // namespace
+
+const QStringList& jobKeys() {
+    static const QStringList keys = [] {
+        QStringList all;
+        for (const KeyReader& reader : keyReaders) {
+            all += reader.key;
+        }
+        return all;
+    }();
+    return keys;
+}
+
+void readKey(const Setting& setting, Draft& draft) {
+    const qsizetype index = jobKeys().indexOf(setting.key());
+    if (index < 0) {
+        setting.refuseAsUnknown(jobKeys());
+    }
+    keyReaders.at(index).read(setting, draft);
+}
+
+Draft readKeys(const QJsonObject& keys) {
+    Draft draft;
+    for (const Setting& setting : Setting({}, keys).members()) {
+        readKey(setting, draft);
+    }
+    return draft;
+}
+
+void assemble(Draft& draft) {
+    Job& job = draft.job;
+    if (!draft.script.isEmpty()) {
+        draft.command.arguments = {draft.shell, QStringLiteral("-c"), draft.script};
+    }
+    if (job.command) {
+        job.command = draft.command;
+    }
+    if (job.lock) {
+        job.lock->key = job.lock->key.isEmpty() ? job.name : job.lock->key;
+        job.lock->ttl = job.lock->ttl == 0ms ? job.lease : job.lock->ttl;
+    }
+    if (!draft.expression.isEmpty()) {
+        job.schedule = scheduleOf(draft);
+    }
+}
+
+void checkJobName(const QString& name, const QStringList& path) {
+    const QList<uint> characters = name.toUcs4();
+    const bool isPlain = std::ranges::all_of(characters, [](char32_t c) {
+        return QChar::isLetterOrNumber(c) || QChar::isMark(c) || c == '_' || c == '.' || c == ':' || c == '-';
+    });
+    if (!isPlain || characters.isEmpty() || characters.size() > 100) {
+        throw KeyError(path,
+                       inQuotes(name) + " cannot be a job's name: use 1 to 100 letters, digits, _ . : and -");
+    }
+}
+
+} // namespace solocron

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "job/setting.h"
+
+#include <QJsonObject>
+
+namespace solocron {
+
+/// A job's keys, each valid by itself, before they are checked against each other and put together.
+struct Draft {
+    Job job;
+
+    QString expression;
+    std::optional<Dialect> dialect;
+    QString zone = "UTC";
+    Duration spread{};
+    QStringList exclusions;
+
+    CommandSpec command;
+    /// A command that was given as one string, and what runs it.
+    QString script;
+    QString shell = QStringLiteral("/bin/sh");
+
+    /// Whether an unknown key within a table is passed over.
+    bool tolerant = false;
+};
+
+/// Every job key, in the order of the reference.
+const QStringList& jobKeys();
+
+/// Throws KeyError.
+void readKey(const Setting& setting, Draft& draft);
+Draft readKeys(const QJsonObject& keys);
+
+/// Builds the schedule and the command, and fills in the defaults that depend on other keys.
+/// Throws KeyError for a bad schedule, having done the rest.
+void assemble(Draft& draft);
+
+/// Throws KeyError, for `path`, unless this can be a job's name.
+void checkJobName(const QString& name, const QStringList& path = {});
+
+} // namespace solocron

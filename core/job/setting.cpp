@@ -1,0 +1,165 @@
+#include "job/setting.h"
+
+#include "schedule/duration.h"
+#include "schedule/wording.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QUrl>
+
+#include <numeric>
+
+namespace solocron {
+namespace {
+
+qsizetype editDistance(QStringView from, QStringView to) {
+    std::vector<qsizetype> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar character : from) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype i = 1; i <= to.size(); ++i) {
+            const qsizetype replaced = diagonal + (character == to[i - 1] ? 0 : 1);
+            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+/// A key that holds the word whole, as `keep_runs` does `keep`, beats one that is merely short.
+QString nearestOf(const QStringList& known, const QString& word) {
+    const QString lower = word.left(40).toLower();
+    return *std::ranges::min_element(known, {}, [&](const QString& key) {
+        const qsizetype distance = editDistance(lower, key);
+        const bool isPart = lower.size() > 2 && (key.contains(lower) || lower.contains(key));
+        return std::pair(isPart ? std::min<qsizetype>(distance, 2) : distance, key.left(1) != lower.left(1));
+    });
+}
+
+} // namespace
+
+QString Setting::content() const {
+    if (!value_.isString()) {
+        refuse("must be text in quotes");
+    }
+    return value_.toString();
+}
+
+QString Setting::text() const {
+    QString text = value_.isString() ? scalar() : content();
+    if (QStringView(text).trimmed().isEmpty()) {
+        refuse("must not be empty");
+    }
+    return text;
+}
+
+QString Setting::scalar() const {
+    const bool isWhole = value_.isDouble() && value_.toInteger(0) == value_.toInteger(1);
+    QString text = isWhole           ? QString::number(value_.toInteger())
+                   : value_.isBool() ? QString(value_.toBool() ? "true" : "false")
+                                     : content();
+    if (text.contains(QChar::Null)) {
+        refuse("must not hold a null character");
+    }
+    return text;
+}
+
+bool Setting::flag() const {
+    if (!value_.isBool()) {
+        refuse("must be true or false, without quotes");
+    }
+    return value_.toBool();
+}
+
+int Setting::number(int lowest, int highest) const {
+    const qint64 number = value_.toInteger(qint64(lowest) - 1);
+    if (number < lowest || number > highest) {
+        refuse(QString("must be a whole number from %1 to %2").arg(lowest).arg(highest) +
+               (value_.isString() ? ", without quotes" : ""));
+    }
+    return int(number);
+}
+
+Duration Setting::duration(Duration shortest) const {
+    const QString written = value_.isDouble() ? QString::number(value_.toDouble(), 'f', 3) : content();
+    const Duration duration = blaming([&] { return parseDuration(written); });
+    if (duration < shortest) {
+        refuse(shortest == 1ms ? "must be more than 0" : "must be at least " + formatDuration(shortest));
+    }
+    return duration;
+}
+
+std::optional<Duration> Setting::optionalDuration() const {
+    return value_.toString().toLower() == "none" ? std::nullopt : std::optional(duration(1ms));
+}
+
+qsizetype Setting::choice(const QStringList& choices) const {
+    const qsizetype index = choices.indexOf(value_.toString().trimmed().toLower());
+    if (index < 0) {
+        refuse("must be " + listed(choices, "or") +
+               (value_.isString() ? ", not " + inQuotes(content()) : ""));
+    }
+    return index;
+}
+
+QString Setting::url() const {
+    QString url = text().trimmed();
+    const bool hasScheme =
+        url.startsWith("http://", Qt::CaseInsensitive) || url.startsWith("https://", Qt::CaseInsensitive);
+    if (url.contains("${") ? !hasScheme && !url.startsWith("${") : !hasScheme || QUrl(url).host().isEmpty()) {
+        refuse("must be a valid URL that starts with http:// or https://");
+    }
+    return url;
+}
+
+QList<Setting> Setting::items() const {
+    if (!value_.isArray()) {
+        return {*this};
+    }
+    QList<Setting> items;
+    for (const QJsonValueConstRef item : value_.toArray()) {
+        items.emplaceBack(path_, item);
+    }
+    return items;
+}
+
+QStringList Setting::texts() const {
+    QStringList texts;
+    for (const Setting& item : items()) {
+        texts += item.text();
+    }
+    return texts;
+}
+
+QList<Setting> Setting::members() const {
+    if (!value_.isObject()) {
+        refuse("must be a table, written { key = value }");
+    }
+    const QJsonObject table = value_.toObject();
+    QList<Setting> members;
+    for (auto member = table.begin(); member != table.end(); ++member) {
+        members.emplaceBack(path_ + QStringList{member.key()}, member.value());
+    }
+    return members;
+}
+
+TextMap Setting::textMap() const {
+    TextMap map;
+    for (const Setting& member : members()) {
+        if (member.key().isEmpty() || member.key().contains('=') || member.key().contains(QChar::Null)) {
+            refuse("has a name that is empty or holds =");
+        }
+        map.insert(member.key(), member.scalar());
+    }
+    return map;
+}
+
+void Setting::refuse(const QString& complaint) const {
+    throw KeyError(path_, path_.join('.').left(200) + ' ' + complaint);
+}
+
+void Setting::refuseAsUnknown(const QStringList& known) const {
+    throw KeyError(path_, "unknown key " + inQuotes(path_.join('.')) + "; the nearest known key is " +
+                              inQuotes(nearestOf(known, key())));
+}
+
+} // namespace solocron

@@ -1,0 +1,1 @@
+solocron_library(schedule . solocron_base ${CCTZ_LIBRARY})

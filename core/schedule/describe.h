@@ -1,0 +1,13 @@
+#pragma once
+
+#include "schedule/cron.h"
+
+namespace solocron {
+
+/// In words, starting with a capital: "Every day at 02:30".
+QString describeCron(const Cron& cron);
+
+/// In words, starting with a capital: "Every 90 seconds".
+QString describeInterval(Duration period);
+
+} // namespace solocron

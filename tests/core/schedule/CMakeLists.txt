@@ -1,0 +1,1 @@
+solocron_tests(schedule solocron_schedule ${RAPIDCHECK_LIBRARY})
