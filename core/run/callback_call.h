@@ -1,0 +1,34 @@
+#pragma once
+
+#include "run/execution.h"
+#include "run/output_buffer.h"
+
+#include <atomic>
+
+namespace solocron::run {
+
+/// One call of a callback. It has its result only once the callback has returned.
+class CallbackCall : public Execution {
+public:
+    CallbackCall(Request request, Cutoff cutoff, Results& results);
+
+    /// On a worker thread. Posting the result is its last use of this object, which may then go.
+    void perform();
+
+    bool terminate() override;
+    void setCutoff(Cutoff cutoff) override { startBy_ = cutoff.terminateAt; }
+    std::optional<Output> freshOutput() override;
+
+private:
+    Result invoke();
+
+    Request request_;
+    Results& results_;
+    std::atomic<BootTime> startBy_;
+    std::atomic<bool> settled_ = false;
+    std::stop_source stop_;
+    std::mutex outputMutex_;
+    OutputBuffer output_;
+};
+
+} // namespace solocron::run
