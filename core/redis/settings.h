@@ -2,6 +2,8 @@
 
 #include <QString>
 
+#include <optional>
+
 namespace solocron::redis {
 
 /// How to reach Redis, as the user gave it. The fields are the command line's options.
@@ -18,6 +20,10 @@ struct Settings {
     QString tlsKey;
     QString tlsServerName;
     QString proxy;
+    /// Overrides the database of the URL.
+    std::optional<int> otherDatabase;
+    /// Whether "local" is started even after `local stop`. Never so once deserialized.
+    bool revivesLocal = true;
 
     /// Throws InputError for a wrong URL, an unreadable file or options that do not go together.
     void validate() const;
@@ -25,6 +31,9 @@ struct Settings {
     QString displayUrl() const;
     /// The URL's database.
     int database() const;
+    /// The same Redis with another database.
+    Settings withDatabase(int number) const;
+    bool isLocal() const;
 
     /// With the passwords: only for a pipe to another of our programs.
     QByteArray serialize() const;

@@ -1,0 +1,1 @@
+solocron_tests(redis solocron_test_servers)
