@@ -27,7 +27,7 @@ struct NodeRecord {
     /// A rejected reload, or why it cannot claim.
     QString error;
     State state = State::Up;
-    /// A fingerprint of its job table; empty while that is being written.
+    /// A fingerprint of its job table; empty at first, and starts with ~ while the table is changing.
     QString table;
 
     // Set by Redis.

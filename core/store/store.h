@@ -3,6 +3,8 @@
 #include "redis/client.h"
 #include "store/keys.h"
 
+#include <functional>
+
 namespace solocron::store {
 
 /// The newest stored format that this program understands.
@@ -29,6 +31,12 @@ public:
 private:
     Kind kind_;
 };
+
+/// resources/lua/<name>.lua.
+const redis::Script* script(const char* name);
+
+/// Starts the call again, a few times, while Redis is unreachable. Only for calls that are safe to resend.
+Task<redis::Reply> resending(std::function<Task<redis::Reply>()> call);
 
 /// One namespace on one Redis.
 class Store {

@@ -1,0 +1,122 @@
+#include "store/operations.h"
+
+#include "base/text.h"
+#include "schedule/duration.h"
+#include "store/arguments.h"
+
+namespace solocron::store {
+namespace {
+
+constexpr int longestPauseReason = 1000;
+
+void appendRuns(std::vector<Run>& runs, const redis::Reply& reply, size_t first) {
+    for (size_t i = first; i < reply.items.size(); ++i) {
+        if (auto run = parseRun(reply[i].bytes)) {
+            runs.push_back(std::move(*run));
+        }
+    }
+}
+
+/// The arguments of one call for every few hundred jobs, so that none holds Redis for long.
+QList<QByteArrayList> batchesOf(const QStringList& jobs, const QByteArrayList& leading) {
+    constexpr int batchSize = 500;
+    QList<QByteArrayList> batches;
+    for (qsizetype i = 0; i < jobs.size(); ++i) {
+        if (i % batchSize == 0) {
+            batches.append(leading);
+        }
+        batches.last().append(jobs[i].toUtf8());
+    }
+    return batches;
+}
+
+} // namespace
+
+Task<redis::Reply> Operations::send(const char* script, QByteArrayList arguments) {
+    const QByteArrayList request = QByteArrayList{randomId().toUtf8(), "1", by_.toUtf8()} + arguments;
+    return resending([this, script, request] { return store_.run(script, request); });
+}
+
+Task<std::vector<Run>> Operations::trigger(QString job, bool force) {
+    const QByteArrayList arguments{job.toUtf8(), flag(force)};
+    const redis::Reply reply = co_await send("trigger", arguments);
+    std::vector<Run> runs;
+    appendRuns(runs, reply, 0);
+    co_return runs;
+}
+
+Task<std::vector<Run>> Operations::backfill(QString job, std::vector<Instant> firings) {
+    constexpr size_t batchSize = 300;
+    std::vector<Run> runs;
+    for (size_t done = 0; done < firings.size();) {
+        const QString detail = QString("%1 firings from %2 to %3")
+                                   .arg(firings.size())
+                                   .arg(formatScheduled(firings.front()), formatScheduled(firings.back()));
+        QByteArrayList arguments{job.toUtf8(), argument(int(firings.size() - done)),
+                                 done == 0 ? detail.toUtf8() : QByteArray()};
+        for (size_t i = done; i < std::min(firings.size(), done + batchSize); ++i) {
+            arguments.append(argument(firings[i]));
+        }
+        const redis::Reply reply = co_await send("backfill", arguments);
+        done += reply[0].number();
+        appendRuns(runs, reply, 1);
+    }
+    co_return runs;
+}
+
+Task<Operations::Cancelled> Operations::cancel(QString job, QString runId) {
+    Cancelled cancelled;
+    for (bool more = true, first = true; more; first = false) {
+        const QByteArrayList arguments{job.toUtf8(), runId.toUtf8(), flag(first)};
+        const redis::Reply reply = co_await send("cancel", arguments);
+        more = reply[0].number() == 1;
+        cancelled.dropped += int(reply[1].number());
+        appendRuns(cancelled.running, reply, 2);
+    }
+    co_return cancelled;
+}
+
+Task<> Operations::pause(QStringList jobs, std::optional<Duration> length, QString reason) {
+    if (reason.size() > longestPauseReason) {
+        throw InputError(QString("a pause's reason is at most %1 characters").arg(longestPauseReason));
+    }
+    QStringList detail{length ? "for " + formatDuration(*length) : QString(), reason};
+    detail.removeAll(QString());
+    const QByteArrayList leading{argument(length), reason.toUtf8(), detail.join(": ").toUtf8()};
+    const QList<QByteArrayList> batches = batchesOf(jobs, leading);
+    for (const QByteArrayList& arguments : batches) {
+        co_await send("pause", arguments);
+    }
+}
+
+Task<std::vector<std::optional<Pause>>> Operations::resume(QStringList jobs) {
+    std::vector<std::optional<Pause>> ended;
+    const QList<QByteArrayList> batches = batchesOf(jobs, {});
+    for (const QByteArrayList& arguments : batches) {
+        const redis::Reply reply = co_await send("resume", arguments);
+        for (const redis::Reply& pause : reply.items) {
+            ended.push_back(parsePause(pause.bytes));
+        }
+    }
+    co_return ended;
+}
+
+Task<> Operations::setDrained(QString node, bool drained) {
+    const QByteArrayList arguments{node.toUtf8(), flag(drained)};
+    co_await send("drain", arguments);
+}
+
+Task<> Operations::forget(QString job) {
+    const QByteArrayList arguments{job.toUtf8()};
+    for (bool more = true; more;) {
+        const redis::Reply reply = co_await send("forget", arguments);
+        more = reply[0].number() == 1;
+    }
+}
+
+Task<> Operations::note(QString action, QString target, QString detail) {
+    const QByteArrayList arguments{action.toUtf8(), target.toUtf8(), detail.toUtf8()};
+    co_await send("note", arguments);
+}
+
+} // namespace solocron::store

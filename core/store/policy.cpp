@@ -1,0 +1,46 @@
+#include "store/policy.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <array>
+
+namespace solocron::store {
+
+Duration lateLimit(const Job& job) {
+    // No claim is instant, so a max_late of zero means "not noticeably late".
+    const Duration limit = job.maxLate > 0ms ? job.maxLate : 1s;
+    return job.lock && job.lock->hold > 0ms ? std::min(limit, job.lock->hold) : limit;
+}
+
+QByteArray policyJson(const Job& job) {
+    constexpr std::array overlapNames{"skip", "queue", "replace", "allow"};
+    const auto ms = [](Duration length) { return qint64(length.count()); };
+    QJsonObject policy{{"overlap", overlapNames.at(static_cast<size_t>(job.overlap))},
+                       {"catch_up", job.catchUp == CatchUp::All ? "all" : "latest"},
+                       {"max_late", ms(lateLimit(job))},
+                       {"lease", ms(job.lease)},
+                       {"keep", job.keepRuns},
+                       {"retries", job.retries}};
+    const auto addIf = [&](bool applies, const char* key, const QJsonValue& value) {
+        if (applies) {
+            policy.insert(key, value);
+        }
+    };
+    QJsonObject notifyOn;
+    for (const QString& event : job.notify ? job.notify->on : QStringList()) {
+        notifyOn.insert(event, true);
+    }
+    addIf(job.retries > 0, "retry_delay", ms(job.retryDelay));
+    addIf(job.rerunLost, "rerun_lost", true);
+    addIf(job.runOn == RunOn::All, "all", true);
+    addIf(job.shards > 1, "shards", job.shards);
+    addIf(!job.after.isEmpty(), "after", QJsonArray::fromStringList(job.after));
+    addIf(job.sameNode, "same_node", true);
+    addIf(job.notify.has_value(), "notify", notifyOn);
+    addIf(job.overdueAfter.has_value(), "overdue_after", ms(job.overdueAfter.value_or(0ms)));
+    return QJsonDocument(policy).toJson(QJsonDocument::Compact);
+}
+
+} // namespace solocron::store

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "store/records.h"
+#include "store/session.h"
+
+#include <QHash>
+
+/// How a node makes itself and its jobs known.
+namespace solocron::store {
+
+/// A place in the cursors, which a node reads from the oldest up to find overdue firings.
+struct ScanPlace {
+    Instant from;
+    int skip = 0;
+};
+
+struct BeatRequest {
+    NodeRecord node;
+    qint64 historyLimit = 0;
+    ScanPlace overdue;
+    int skipWaiting = 0;
+};
+
+struct TimedJob {
+    QString job;
+    Instant at;
+};
+
+struct Beat {
+    /// The lists of overdue and waiting jobs are pages of this size.
+    static constexpr size_t pageSize = 500;
+
+    /// Those heard in the last 5 s, this one among them.
+    std::vector<NodeRecord> nodes;
+    QStringList drained;
+    /// Run id → why it is to be cancelled.
+    QHash<QString, QString> cancels;
+    QByteArray pausesVersion;
+    bool isRecovering = false;
+    std::vector<TimedJob> overdue;
+    Instant overdueUntil;
+    std::vector<TimedJob> waiting;
+    bool hasAlerts = false;
+};
+
+Task<Beat> beat(Session* session, BeatRequest request);
+
+/// Job → its digest, after a "!" if the node's labels do not match.
+using JobTable = QHash<QString, QString>;
+
+Task<JobTable> readTable(Store* store, QString node);
+
+/// Makes the node's stored table this one, and retires the jobs that no node has any longer.
+Task<> publish(Session* session, JobTable table, QString fingerprint);
+
+struct Offer {
+    JobPtr job;
+    bool labelsMatch = true;
+    /// What the node remembers from before Redis forgot, if anything.
+    QByteArray rank;
+    std::optional<Cursor> cursor;
+};
+
+struct OfferReply {
+    /// Not empty if odd data is stored under the job's keys.
+    QString error;
+    bool isInForce = false;
+    QByteArray rank;
+    Cursor cursor;
+};
+
+/// Replies for as many of the first offers as Redis had time for.
+Task<std::vector<OfferReply>> offer(Session* session, std::vector<Offer> offers);
+
+/// Something for restore.lua to put back.
+struct Memory {
+    const char* kind;
+    QByteArray job;
+    QByteArray value;
+};
+
+Task<> restore(Session* session, std::vector<Memory> memories);
+
+/// Only confirms that Redis has forgotten nothing.
+Task<> confirmEpoch(Session* session);
+
+/// Records the runs of a node that has died as lost, and frees their leases.
+Task<> reportDeath(Store* store, QString holder);
+
+} // namespace solocron::store

@@ -1,0 +1,127 @@
+#include "store/records.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <array>
+
+namespace solocron::store {
+namespace {
+
+constexpr std::array nodeStateNames{"up", "stopping", "stopped", "dead"};
+
+QJsonObject recordObject(const QByteArray& json) {
+    return QJsonDocument::fromJson(json).object();
+}
+
+/// Times outside the years 1970 to 9999 count as absent, so that no arithmetic on them overflows.
+std::optional<Instant> recordTime(const QJsonValue& value) {
+    const qint64 ms = value.toInteger(-1);
+    return ms >= 0 && ms < 253'402'300'800'000 ? std::optional(fromEpochMs(ms)) : std::nullopt;
+}
+
+std::optional<int> recordNumber(const QJsonValue& value) {
+    return value.isDouble() ? std::optional(value.toInt()) : std::nullopt;
+}
+
+NodeRecord::State nodeStateNamed(const QString& name) {
+    const auto* const found = std::ranges::find(nodeStateNames, name);
+    // A state that a later version added takes no work.
+    return found == nodeStateNames.end() ? NodeRecord::State::Stopping
+                                         : static_cast<NodeRecord::State>(found - nodeStateNames.begin());
+}
+
+} // namespace
+
+std::optional<Run> parseRun(const QByteArray& json) {
+    const QJsonObject record = recordObject(json);
+    const auto scheduledAt = recordTime(record[u"scheduled_at"]);
+    if (!scheduledAt || !record[u"id"].isString() || !record[u"job"].isString()) {
+        return {};
+    }
+    const QString token = record[u"token"].toString();
+    return Run{.id = record[u"id"].toString(),
+               .job = record[u"job"].toString(),
+               .cause = causeNamed(record[u"cause"].toString("schedule")),
+               .outcome = outcomeNamed(record[u"outcome"].toString()),
+               .reason = record[u"reason"].toString(),
+               .scheduledAt = *scheduledAt,
+               .count = record[u"count"].toInteger(1),
+               .lastScheduledAt = recordTime(record[u"last_scheduled_at"]),
+               .readyAt = recordTime(record[u"ready_at"]),
+               .startedAt = recordTime(record[u"started_at"]),
+               .finishedAt = recordTime(record[u"finished_at"]),
+               .node = record[u"node"].toString(),
+               .part = record[u"part"].toString(),
+               .shard = recordNumber(record[u"shard"]),
+               .firing = record[u"firing"].toString(),
+               .attempt = record[u"attempt"].toInt(1),
+               .exitCode = recordNumber(record[u"exit_code"]),
+               .fencingToken = token.isEmpty() ? std::nullopt : std::optional(token.toLongLong())};
+}
+
+QString leaseOf(const QByteArray& json) {
+    return recordObject(json).value(u"lease").toString();
+}
+
+bool NodeRecord::isHeard(Instant now) const {
+    return now - seenAt < 5s;
+}
+
+std::optional<NodeRecord> parseNode(const QString& holder, const QByteArray& json) {
+    const QJsonObject record = recordObject(json);
+    const auto seenAt = recordTime(record[u"seen_at"]);
+    if (!seenAt || !record[u"name"].isString()) {
+        return {};
+    }
+    TextMap labels;
+    const QJsonObject storedLabels = record[u"labels"].toObject();
+    for (auto label = storedLabels.begin(); label != storedLabels.end(); ++label) {
+        labels.insert(label.key(), label.value().toString());
+    }
+    return NodeRecord{.holder = holder,
+                      .name = record[u"name"].toString(),
+                      .host = record[u"host"].toString(),
+                      .version = record[u"version"].toString(),
+                      .labels = labels,
+                      .slots = record[u"slots"].toInt(),
+                      .running = record[u"running"].toInt(),
+                      .clockOffset = Duration(record[u"clock_offset_ms"].toInteger()),
+                      .error = record[u"error"].toString(),
+                      .state = nodeStateNamed(record[u"state"].toString()),
+                      .table = record[u"table"].toString(),
+                      .joinedAt = recordTime(record[u"joined_at"]).value_or(*seenAt),
+                      .seenAt = *seenAt,
+                      .replaced = record[u"replaced"].toBool()};
+}
+
+QByteArray toJson(const NodeRecord& node) {
+    QJsonObject labels;
+    for (const auto& [name, value] : node.labels.asKeyValueRange()) {
+        labels.insert(name, value);
+    }
+    QJsonObject record{{"name", node.name},
+                       {"host", node.host},
+                       {"version", node.version},
+                       {"labels", labels},
+                       {"slots", node.slots},
+                       {"running", node.running},
+                       {"clock_offset_ms", qint64(node.clockOffset.count())},
+                       {"error", node.error},
+                       {"state", nodeStateNames.at(static_cast<size_t>(node.state))}};
+    if (node.joinedAt != Instant()) {
+        record.insert("joined_at", epochMs(node.joinedAt));
+    }
+    return QJsonDocument(record).toJson(QJsonDocument::Compact);
+}
+
+std::optional<Pause> parsePause(const QByteArray& json) {
+    const QJsonObject record = recordObject(json);
+    const auto from = recordTime(record[u"from"]);
+    if (!from) {
+        return {};
+    }
+    return Pause{*from, recordTime(record[u"until"]), record[u"reason"].toString(), record[u"by"].toString()};
+}
+
+} // namespace solocron::store

@@ -1,0 +1,62 @@
+#include "store/reports.h"
+
+#include "store/arguments.h"
+
+namespace solocron::store {
+
+Task<std::vector<bool>> renew(Session* session, std::vector<Renewal> renewals) {
+    QByteArrayList arguments;
+    for (const auto& [record, length, mayTakeBack] : renewals) {
+        arguments << record << argument(length) << flag(mayTakeBack);
+    }
+    const redis::Reply reply = co_await session->run("renew", arguments);
+    std::vector<bool> held(renewals.size());
+    for (size_t i = 0; i < held.size(); ++i) {
+        held[i] = reply[i].number() == 1;
+    }
+    co_return held;
+}
+
+Task<> writeOutput(Session* session, QString runId, StoredOutput output) {
+    const QByteArrayList arguments{runId.toUtf8(), output.head, QByteArray::number(output.dropped),
+                                   output.tail};
+    co_await session->run("output", arguments);
+}
+
+void FinishRequest::add(const Ending& ending) {
+    constexpr int longestReason = 500;
+    const QLatin1String outcome = nameOf(ending.outcome);
+    const StoredOutput& output = ending.output;
+    const bool hasOutput = output.size() > 0;
+    arguments_ << ending.record << QByteArray::fromRawData(outcome.data(), outcome.size())
+               << ending.reason.left(longestReason).toUtf8() << argument(ending.exitCode)
+               << argument(ending.finishedAt) << flag(hasOutput);
+    if (hasOutput) {
+        arguments_ << output.head << QByteArray::number(output.dropped) << output.tail;
+    }
+}
+
+Task<std::vector<FinishRequest::Receipt>> FinishRequest::send(Session* session) const {
+    const redis::Reply reply = co_await session->run("finish", arguments_);
+    std::vector<Receipt> receipts;
+    receipts.reserve(reply.items.size());
+    for (const redis::Reply& row : reply.items) {
+        receipts.push_back({row.number() == 1, row[1].text()});
+    }
+    co_return receipts;
+}
+
+Task<std::vector<Alert>> exchangeAlerts(Session* session, std::vector<Alert> tried, int room) {
+    QByteArrayList arguments{argument(room)};
+    for (const auto& [job, json, isDelivered] : tried) {
+        arguments << job.toUtf8() << json << flag(isDelivered);
+    }
+    const redis::Reply reply = co_await session->run("alert", arguments);
+    std::vector<Alert> due;
+    for (const redis::Reply& row : reply.items) {
+        due.push_back({row[0].text(), row[1].bytes});
+    }
+    co_return due;
+}
+
+} // namespace solocron::store

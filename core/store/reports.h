@@ -1,0 +1,67 @@
+#pragma once
+
+#include "store/session.h"
+
+/// What a node tells Redis about the runs that it holds.
+namespace solocron::store {
+
+struct Renewal {
+    QByteArray record;
+    Duration length;
+    /// Take the lease back if it is free, or an older run has it.
+    bool mayTakeBack = false;
+};
+
+/// For each, whether the node holds the lease.
+Task<std::vector<bool>> renew(Session* session, std::vector<Renewal> renewals);
+
+struct StoredOutput {
+    QByteArray head;
+    qint64 dropped = 0;
+    QByteArray tail;
+
+    qsizetype size() const { return head.size() + tail.size(); }
+};
+
+Task<> writeOutput(Session* session, QString runId, StoredOutput output);
+
+struct Ending {
+    QByteArray record;
+    /// Skipped and Missed mean that the run never began.
+    Outcome outcome;
+    QString reason;
+    std::optional<int> exitCode;
+    Instant finishedAt;
+    StoredOutput output;
+};
+
+/// A batch of endings. It is safe to send until it is answered.
+class FinishRequest {
+public:
+    explicit FinishRequest(RequestSeries& series) : arguments_(series.next()) {}
+
+    void add(const Ending& ending);
+
+    struct Receipt {
+        bool hasQueuedRuns = false;
+        /// Not empty if odd data is stored under the job's keys.
+        QString error;
+    };
+    /// Receipts for as many of the first endings as Redis had time for.
+    Task<std::vector<Receipt>> send(Session* session) const;
+
+private:
+    QByteArrayList arguments_;
+};
+
+struct Alert {
+    QString job;
+    /// {id, event, at, run}
+    QByteArray json;
+    bool isDelivered = false;
+};
+
+/// Reports on the alerts that were tried, and gets up to `room` that are due.
+Task<std::vector<Alert>> exchangeAlerts(Session* session, std::vector<Alert> tried, int room);
+
+} // namespace solocron::store

@@ -1,0 +1,117 @@
+-- What follows from the end of a run: its record, a retry, the jobs after it, and alerts.
+local LOST_RERUNS = 3
+local endings = {}
+
+-- Queues the next attempt, if the job wants one.
+local function retry(job, run)
+    local policy, attempt, delay = job.policy, run.attempt or 1, nil
+    if job.retired then return false end
+    if run.outcome == 'lost' and policy.rerun_lost and attempt <= policy.retries + LOST_RERUNS then
+        delay = 0
+    elseif (run.outcome == 'failed' or run.outcome == 'timed_out') and attempt <= policy.retries then
+        delay = math.min(policy.retry_delay * 2 ^ (attempt - 1), math.max(policy.retry_delay, 24 * HOUR))
+    else
+        return false
+    end
+    queue.add(job, {
+        job = job.name, cause = run.cause, scheduled_at = run.scheduled_at, firing = run.firing or run.id,
+        part = run.part, shard = run.shard, parts = run.parts, pin = run.pin, forced = run.forced,
+        attempt = attempt + 1, ready_at = now + delay,
+    }, delay == 0)
+    return true
+end
+
+local function notify_follower(follower, run)
+    local is_follower, all_ready = false, true
+    for _, name in ipairs(follower.policy.after or {}) do
+        is_follower = is_follower or name == run.job
+        all_ready = all_ready and (name == run.job or call('HEXISTS', follower.key, 'ready:' .. name) == 1)
+    end
+    if not is_follower or follower.retired then return end
+    call('HSET', follower.key, 'ready:' .. run.job, now)
+    if not all_ready then return end
+    local firing = {
+        job = follower.name, cause = 'after', scheduled_at = run.scheduled_at,
+        pin = follower.policy.same_node and run.node or nil,
+    }
+    if jobs.is_paused(follower) then
+        history.pass(follower, firing, 'skipped', 'the job was paused')
+    else
+        firings.admit_all(follower, firing, now)
+    end
+end
+
+local function all_parts_succeeded(run)
+    local key = keys.parts(run.firing)
+    call('SADD', key, run.part)
+    call('PEXPIRE', key, WEEK)
+    return call('SCARD', key) == run.parts and call('DEL', key) == 1
+end
+
+local function another_part_failed(job, run)
+    local last = decode_object(call('HGET', job.key, 'last'))
+    return last and last.firing == run.firing and last.part ~= run.part and last.outcome ~= 'succeeded'
+end
+
+-- The job has succeeded only once every part of a firing has.
+local function record_success(job, run, json, ran)
+    if not run.part then
+        call('HSET', job.key, 'last', json, 'succeeded_at', digits(run.finished_at), 'ran', ran)
+    elseif all_parts_succeeded(run) then
+        call('HSET', job.key, 'last', json, 'succeeded_at', digits(run.finished_at))
+    else
+        if not another_part_failed(job, run) then call('HSET', job.key, 'last', json) end
+        return
+    end
+    alerts.expect_success(job, run.finished_at)
+    alerts.clear(job, run)
+    if job.followers then
+        for name in string.gmatch(job.followers, '%S+') do notify_follower(jobs.load(name), run) end
+    end
+end
+
+-- Records a run that started and has its outcome. Gives its place in the stream.
+-- `may_retry` is false where an earlier `lost` record has settled that.
+function endings.conclude(job, run, may_retry)
+    local retried = may_retry and run.outcome ~= 'succeeded' and retry(job, run)
+    local json, entry = history.add(job, run)
+    -- Nobody knows how long a lost run lasted, so it is no reason to skip a firing.
+    local ran = run.outcome == 'lost' and '' or string.format('%d %d', run.started_at, run.finished_at)
+    gather('HSET', keys.last(run.node), job.name, json)
+    if run.part or run.outcome ~= 'succeeded' then jobs.set_part_field(job, run.part, 'ran', ran) end
+    if run.outcome == 'succeeded' then
+        record_success(job, run, json, ran)
+    else
+        call('HSET', job.key, 'last', json)
+        if not retried and run.outcome ~= 'cancelled' then alerts.raise(job, run.outcome, run) end
+    end
+    return entry
+end
+
+-- Ends a run whose node cannot say how it ended.
+function endings.lose(holder, run, reason, never_again)
+    local job = jobs.load(run.job)
+    leases.release(run, holder)
+    call('HDEL', keys.running(holder), run.id)
+    local was_cancelled = call('HDEL', keys.orders(holder), run.id) == 1
+    if not job.digest then return end
+    run.outcome, run.reason, run.finished_at = 'lost', reason, now
+    tell(run)
+    call('SET', keys.lost(run.id), endings.conclude(job, run, not was_cancelled and not never_again), 'PX', WEEK)
+    if call('EXISTS', keys.output(run.id)) == 1 then outputs.keep(job, run) end
+    spend(4)
+end
+
+-- A holder's running records. Anything else in that hash is deleted.
+function endings.running(holder)
+    local runs = {}
+    for id, json in pairs(read_hash(keys.running(holder))) do
+        local run = decode_object(json)
+        if run and run.id == id and run.job and run.lease and run.token and run.node then
+            table.insert(runs, run)
+        else
+            call('HDEL', keys.running(holder), id)
+        end
+    end
+    return runs
+end
