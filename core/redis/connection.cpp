@@ -32,7 +32,7 @@ Connection::Connection(Dispatcher* dispatcher, Address address)
                        scheduleFlush();
                    },
                .readable = [this] { receive(); },
-               .failed = [this](const Error& cause) { breakOff(cause); }}) {}
+               .failed = [this](const Error& cause) { breakOff(withHint(cause)); }}) {}
 
 Task<> Connection::open(const Target* target, bool toSentinel, Duration patience) {
     if (dispatcher_->isClosed()) {
@@ -173,6 +173,7 @@ void Connection::deliver(Response response) {
     if (pending_.isEmpty()) {
         throw solocron::Error("sent a reply that nobody asked for");
     }
+    answered_ = true;
     Request* request = pending_.pop();
     request->response = std::move(response);
     dispatcher_->finish(request);
@@ -185,6 +186,15 @@ void Connection::deliver(Response response) {
     } else if (request->script != nullptr && errorCode(text) == "NOSCRIPT") {
         sentScripts_.remove(request->script->sha);
     }
+}
+
+/// A TLS port hangs up on plain text without a word.
+Error Connection::withHint(const Error& cause) const {
+    if (!connected_ || answered_ || address_.isSocket() || cause.failure() != Failure::Unreachable) {
+        return cause;
+    }
+    return {cause.failure(),
+            cause.message() + " before any reply; TLS needs rediss://, and may need --tls-cert"};
 }
 
 void Connection::giveUp(Duration patience) {

@@ -45,6 +45,7 @@ private:
     void flush();
     void receive();
     void deliver(Response response);
+    Error withHint(const Error& cause) const;
     void giveUp(Duration patience);
     QString peer() const { return "Redis at " + address_.text(); }
 
@@ -60,6 +61,7 @@ private:
     /// Set while the unsent output starts with the only requests that are pending.
     std::optional<Duration> firstPatience_;
     bool connected_ = false;
+    bool answered_ = false;
     Socket socket_;
 };
 

@@ -139,11 +139,11 @@ QString RedisServer::addUser(const QByteArray& name, const QByteArray& password,
 }
 
 void RedisServer::stop() {
-    if (pid() > 0) {
+    if (pid() > 0 && !options_.arguments.contains("--sentinel")) {
         thaw();
         call({"CONFIG", "SET", "save", "86400 1"}); // With a rule in force, it saves as it exits.
-        process_.end(SIGTERM);
     }
+    process_.end(SIGTERM);
 }
 
 void RedisServer::kill() {
@@ -151,6 +151,7 @@ void RedisServer::kill() {
 }
 
 void RedisServer::start(Data data) {
+    frozen_ = false;
     if (data == Data::Lose) {
         QFile::remove(path("dump.rdb"));
         QFile::remove(path("appendonly.aof"));
@@ -182,10 +183,12 @@ void RedisServer::sendSignal(int number) const {
 
 void RedisServer::freeze() {
     sendSignal(SIGSTOP);
+    frozen_ = true;
 }
 
 void RedisServer::thaw() {
     sendSignal(SIGCONT);
+    frozen_ = false;
 }
 
 void RedisServer::snapshot() {

@@ -41,6 +41,8 @@ public:
     /// A file in the server's folder.
     QString path(const QString& name) const { return folder_.filePath(name); }
     qint64 pid() const { return process_.pid(); }
+    /// Neither stopped nor frozen.
+    bool isAnswering() const { return pid() > 0 && !frozen_; }
 
     /// One command on a connection of its own. Throws solocron::Error for an error reply.
     redis::Reply call(const QByteArrayList& arguments, int database = 0) const;
@@ -59,7 +61,7 @@ public:
     void freeze();
     void thaw();
     void snapshot();
-    /// Restarts with the data of the last snapshot().
+    /// Restarts with the data of the last snapshot(). Not for a server with an append-only file.
     void rollBack();
 
 private:
@@ -70,6 +72,7 @@ private:
     ServerOptions options_;
     QTemporaryDir folder_;
     quint16 port_ = 0;
+    bool frozen_ = false;
     QList<QByteArrayList> users_;
     redis::ServerProcess process_;
 };
