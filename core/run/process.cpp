@@ -47,7 +47,7 @@ QByteArrayList candidatesFor(const QByteArray& program, const QByteArray& search
 /// The checks follow the writes: whatever befalls the node later, the guard knows of this session.
 bool enrol(const Launch& plan, pid_t parent) {
     GuardEntry& entry = *plan.entry;
-    entry.begunBy = bootNanoseconds();
+    entry.begunBy = latestProcessStart();
     entry.session = getpid();
     plan.wakeGuard();
     return bootNanoseconds() < entry.terminateAt && getppid() == parent;

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/sysinfo.h>
 
 #include <array>
 #include <cerrno>
@@ -55,6 +56,13 @@ std::int64_t bootNanoseconds() {
     timespec now{};
     clock_gettime(CLOCK_BOOTTIME, &now);
     return now.tv_sec * nanosecondsPerSecond + now.tv_nsec;
+}
+
+std::int64_t latestProcessStart() {
+    // Not from clock_gettime(), which tools such as faketime shift away from what /proc says.
+    struct sysinfo system{};
+    sysinfo(&system);
+    return (system.uptime + 1) * nanosecondsPerSecond;
 }
 
 bool numberInUse(pid_t id, int anyOwnDescriptor) {

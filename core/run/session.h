@@ -11,6 +11,9 @@ namespace solocron::run {
 /// CLOCK_BOOTTIME in nanoseconds.
 std::int64_t bootNanoseconds();
 
+/// No process that exists now began later than this, in nanoseconds as /proc counts them.
+std::int64_t latestProcessStart();
+
 /// A process session. Its number may go to another process once it is empty; `begunBy` tells them apart.
 struct Session {
     pid_t id = 0;
