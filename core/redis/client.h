@@ -50,7 +50,8 @@ public:
     const Settings& settings() const;
 
     Task<Reply> call(Command command);
-    /// Runs the script with `key` as KEYS[1]. The script must outlive the call.
+    /// Runs the script with `key` as KEYS[1]. The script must outlive the call. It may derive other
+    /// keys with the same hash tag, and must not look at the rest of KEYS.
     Task<Reply> eval(const Script* script, QByteArray key, QByteArrayList arguments);
     /// eval() and then WAIT, with the promise that one connection carries both. WAIT holds up later calls.
     Task<Replicated> evalAndWait(const Script* script, QByteArray key, QByteArrayList arguments, int replicas,

@@ -1,6 +1,7 @@
 #include "redis/connection.h"
 
 #include "redis/refusal.h"
+#include "redis/slots.h"
 
 #include <array>
 
@@ -132,11 +133,18 @@ void Connection::format(const Request& request) {
     const Script* script = request.script;
     if (script == nullptr) {
         appendCommand(output_, {}, request.arguments);
-    } else if (sentScripts_.contains(script->sha)) {
-        appendCommand(output_, {"EVALSHA", script->sha, "1", request.key}, request.arguments);
+        return;
+    }
+    const bool known = sentScripts_.contains(script->sha);
+    const char* verb = known ? "EVALSHA" : "EVAL";
+    const QByteArray& body = known ? script->sha : script->source;
+    sentScripts_.insert(script->sha);
+    if (greeting_.isCluster && !hashTag(request.key).isEmpty()) {
+        // In a migrating slot, a script would fail halfway at a derived key. Naming a key that never
+        // exists makes Redis refuse it whole, with TRYAGAIN, until the slot has moved.
+        appendCommand(output_, {verb, body, "2", request.key, request.key + ":absent"}, request.arguments);
     } else {
-        sentScripts_.insert(script->sha);
-        appendCommand(output_, {"EVAL", script->source, "1", request.key}, request.arguments);
+        appendCommand(output_, {verb, body, "1", request.key}, request.arguments);
     }
 }
 

@@ -47,7 +47,7 @@ QByteArray errorCode(const QByteArray& text) {
     }
     static const QRegularExpression wrapped(
         R"(^ERR Error running script .*?user_script: ?\d+: -?([A-Z]{3,}) )");
-    const QByteArray inner = wrapped.match(text).captured(1).toLatin1();
+    QByteArray inner = wrapped.match(text).captured(1).toLatin1();
     if (!inner.isEmpty() && inner != "ERR") {
         return inner;
     }

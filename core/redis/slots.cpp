@@ -23,10 +23,15 @@ Address announced(const QString& host, qint64 port, const QString& usualHost) {
 
 } // namespace
 
-int slotOf(const QByteArray& key) {
+QByteArrayView hashTag(const QByteArray& key) {
     const qsizetype open = key.indexOf('{');
     const qsizetype length = open < 0 ? 0 : key.indexOf('}', open) - open - 1;
-    return crc16(length > 0 ? QByteArrayView(key).sliced(open + 1, length) : QByteArrayView(key)) % slotCount;
+    return length > 0 ? QByteArrayView(key).sliced(open + 1, length) : QByteArrayView();
+}
+
+int slotOf(const QByteArray& key) {
+    const QByteArrayView tag = hashTag(key);
+    return crc16(tag.isEmpty() ? QByteArrayView(key) : tag) % slotCount;
 }
 
 std::vector<SlotRange> parseSlots(const Reply& reply, const QString& host) {
@@ -48,9 +53,9 @@ std::vector<SlotRange> parseSlots(const Reply& reply, const QString& host) {
 std::optional<Redirection> parseRedirection(const QByteArray& text, const QString& host) {
     static const QRegularExpression form(R"(^(MOVED|ASK) (\d{1,5}) (\S*):(\d{1,5})$)");
     const QRegularExpressionMatch match = form.match(text);
-    const Redirection redirection{.slot = match.captured(2).toInt(),
-                                  .address = announced(match.captured(3), match.captured(4).toInt(), host),
-                                  .isPermanent = match.captured(1) == "MOVED"};
+    Redirection redirection{.slot = match.captured(2).toInt(),
+                            .address = announced(match.captured(3), match.captured(4).toInt(), host),
+                            .isPermanent = match.captured(1) == "MOVED"};
     if (!match.hasMatch() || redirection.slot >= slotCount || redirection.address.isSocket()) {
         return std::nullopt;
     }

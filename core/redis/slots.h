@@ -7,6 +7,9 @@ namespace solocron::redis {
 
 inline constexpr int slotCount = 16'384;
 
+/// What stands in the key's first braces; empty if nothing does.
+QByteArrayView hashTag(const QByteArray& key);
+
 /// The Cluster slot of a key, by its hash tag if it has one.
 int slotOf(const QByteArray& key);
 

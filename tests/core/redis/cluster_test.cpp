@@ -39,7 +39,7 @@ private Q_SLOTS:
 
     void aMigratingSlotIsFollowed() {
         Client client(cluster_->settings());
-        ask(client, {"MSET", "{b}1", "one", "{b}2", "two"});
+        ask(client, {"MSET", "{b}1", "one", "{b}2", "two", "{b}n", "10"});
         RedisServer& from = cluster_->primary("{b}");
         RedisServer& to = cluster_->primary("{c}");
         const QByteArray slot = QByteArray::number(slotOf("{b}"));
@@ -51,9 +51,8 @@ private Q_SLOTS:
         migrate("{b}1");
         QCOMPARE(ask(client, {"GET", "{b}1"}).text(), "one");
         QCOMPARE(ask(client, {"GET", "{b}2"}).text(), "two");
-        const Script derived("return redis.call('GET', KEYS[1] .. '0')");
-        VERIFY_MATCH(outcome(client.eval(&derived, "{b}2", {})), "^Unreachable");
-
+        const Script derived("return redis.call('INCR', KEYS[1]) + redis.call('INCR', KEYS[1] .. '0')");
+        Task<Reply> script = client.eval(&derived, "{b}n", {});
         Task<Reply> split = client.call(command({"MGET", "{b}1", "{b}2"}));
         EVENTUALLY(!(from.info("errorstat_TRYAGAIN") + to.info("errorstat_TRYAGAIN")).isEmpty());
         for (const Reply& key : from.call({"CLUSTER", "GETKEYSINSLOT", slot, "10"}).items) {
@@ -62,6 +61,7 @@ private Q_SLOTS:
         QCOMPARE(blockOn(std::move(split))[1].text(), "two");
         to.call({"CLUSTER", "SETSLOT", slot, "NODE", memberId(to)});
         from.call({"CLUSTER", "SETSLOT", slot, "NODE", memberId(to)});
+        QCOMPARE(blockOn(std::move(script)).number(), 12);
         QCOMPARE(ask(client, {"GET", "{b}2"}).text(), "two");
     }
 
