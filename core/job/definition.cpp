@@ -7,6 +7,8 @@
 #include <QDir>
 #include <QJsonDocument>
 
+#include <pwd.h>
+
 namespace solocron {
 namespace {
 
@@ -99,8 +101,25 @@ QJsonObject timingKeysOf(const QJsonObject& keys) {
     return timing;
 }
 
-void anchor(QString& path, const QString& folder) {
-    if (!path.isEmpty()) {
+/// Many system users have a home that does not exist, and cron still runs their jobs.
+QString homeOf(const QString& user) {
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 16'384> buffer{};
+    bool isNumber = false;
+    if (const uid_t id = user.toUInt(&isNumber); isNumber) {
+        getpwuid_r(id, &entry, buffer.data(), buffer.size(), &found);
+    } else if (!user.isEmpty()) {
+        getpwnam_r(user.toUtf8().constData(), &entry, buffer.data(), buffer.size(), &found);
+    }
+    const QString home = user.isEmpty() ? QDir::homePath() : QString::fromUtf8(found ? found->pw_dir : "");
+    return QFileInfo(home).isDir() ? home : "/";
+}
+
+void anchor(QString& path, const QString& folder, const QString& user) {
+    if (path == u"~" || path.startsWith(u"~/")) {
+        path = QDir::cleanPath(homeOf(user) + '/' + path.mid(1));
+    } else if (!path.isEmpty()) {
         path = QDir(folder).filePath(path);
     }
 }
@@ -132,8 +151,8 @@ JobPtr defineJob(const QString& name, const QJsonObject& keys, Work work, const 
     Draft draft = readKeys(keys);
     Job& job = draft.job;
     job.name = name;
-    anchor(draft.command.dir, folder);
-    anchor(draft.command.envFile, folder);
+    anchor(draft.command.dir, folder, draft.command.user);
+    anchor(draft.command.envFile, folder, draft.command.user);
     assemble(draft);
     checkWork(job, work);
     checkForIdleKeys(keys);

@@ -88,8 +88,10 @@ public:
         : seconds_(membersOf(cron.seconds)), minutes_(membersOf(cron.minutes)),
           hours_(membersOf(cron.hours)) {}
 
-    bool areFew() const {
-        return seconds_.size() == 1 && minutes_.size() * hours_.size() <= (evenStrideOf(hours_, 24) ? 3 : 6);
+    bool areBestListed() const {
+        const bool hasNoRhythm = minutes_.size() == 1 && strideOf(hours_) == 0;
+        const qsizetype most = evenStrideOf(hours_, 24) ? 3 : 6;
+        return seconds_.size() == 1 && (hasNoRhythm || minutes_.size() * hours_.size() <= most);
     }
 
     QString clockTimes() const {
@@ -131,9 +133,6 @@ private:
     QString hourly() const {
         const auto at = [this](int hour) { return clockTime(hour, minutes_[0], seconds_[0]); };
         const int stride = strideOf(hours_);
-        if (stride == 0) {
-            return "at " + spelledOut(hours_, at) + (runsOf(hours_).size() < hours_.size() ? ", hourly" : "");
-        }
         if (hours_[0] != 0 || evenStrideOf(hours_, 24) == 0) {
             return every(stride, "hour") + " from " + at(hours_.first()) + " to " + at(hours_.last());
         }
@@ -245,7 +244,7 @@ QString capitalised(const QString& text) {
 QString describeCron(const Cron& cron) {
     const TimeWords times(cron);
     const QString days = dayWords(cron);
-    if (!times.areFew()) {
+    if (!times.areBestListed()) {
         return capitalised(times.frequency() + (days.isEmpty() ? "" : ", " + days) + yearWords(cron));
     }
     const bool isWeekly = days.startsWith("on ") && !days.startsWith("on the ");

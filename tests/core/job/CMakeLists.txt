@@ -1,0 +1,1 @@
+solocron_tests(job solocron_job)
