@@ -100,7 +100,10 @@ qsizetype ResponseParser::takeBody(QByteArrayView bytes) {
     const qsizetype count = std::min(bytes.size(), remaining_.value_or(bytes.size()));
     sink_(bytes.first(count));
     framingBytes_ = 0;
-    if (remaining_ && (*remaining_ -= count) == 0) {
+    if (remaining_) {
+        *remaining_ -= count;
+    }
+    if (remaining_ == 0) {
         state_ = chunked_ ? State::ChunkEnd : State::Complete;
     }
     return count;
@@ -109,7 +112,8 @@ qsizetype ResponseParser::takeBody(QByteArrayView bytes) {
 qsizetype ResponseParser::takeLine(QByteArrayView bytes) {
     const qsizetype end = bytes.indexOf('\n');
     const qsizetype count = end < 0 ? bytes.size() : end + 1;
-    if ((framingBytes_ += count) > headerLimit) {
+    framingBytes_ += count;
+    if (framingBytes_ > headerLimit) {
         throw Error("the response has more than 256 KiB of headers");
     }
     line_.append(bytes.first(count));

@@ -37,7 +37,7 @@ void awaitOtherProcesses() {
                 awaitOtherProcesses();
                 _exit(*status);
             }
-        } else if (number > 0 && !(number == SIGINT && received.si_code == SI_KERNEL)) {
+        } else if (number > 0 && (number != SIGINT || received.si_code != SI_KERNEL)) {
             // A terminal sends its Ctrl-C to the child as well, and a second one would cancel the runs.
             kill(child, number);
         }

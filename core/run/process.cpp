@@ -131,8 +131,9 @@ Step prepareChild(Child& child) {
             child.shellArguments[1] = program;
             execve("/bin/sh", const_cast<char* const*>(child.shellArguments.data()), environment);
         }
-        if (errno != ENOENT && errno != ENOTDIR) {
-            child.error = errno;
+        // A folder on the path that the user may not search does not explain a missing program.
+        if (const int error = errno; child.candidates.size() == 1 || access(program, F_OK) == 0) {
+            child.error = error;
         }
     }
     child.failed = Step::Program;

@@ -96,8 +96,9 @@ bool ProcessList::signal(Session session, int signal) {
 }
 
 void ProcessList::terminate(Session session) {
-    signal(session, SIGTERM);
+    // In this order, because the kernel sends HUP to a stopped group whose parent has died.
     signal(session, SIGCONT);
+    signal(session, SIGTERM);
 }
 
 void ProcessList::read() {

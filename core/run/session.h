@@ -31,7 +31,7 @@ class ProcessList {
 public:
     /// Signals each process of the session once, and says whether any was alive. Signal 0 only asks.
     bool signal(Session session, int signal);
-    /// TERM, and CONT so that stopped processes see it.
+    /// TERM, after CONT so that stopped processes see it.
     void terminate(Session session);
 
 private:

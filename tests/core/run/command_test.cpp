@@ -86,10 +86,10 @@ private Q_SLOTS:
         Rig rig;
         Job job = rig.shell("echo $(id -un) $(id -G) $USER $LOGNAME $HOME > /dev/stderr");
         job.command->dir = "/";
-        job.command->user = "nobody";
         const bool root = geteuid() == 0;
+        job.command->user = root ? "nobody" : "root";
         const Result result = rig.run(job);
-        QCOMPARE(result.reason, root ? "" : "cannot run as nobody: Operation not permitted");
+        QCOMPARE(result.reason, root ? "" : "cannot run as root: Operation not permitted");
         QCOMPARE(result.output.head, root ? "nobody 65534 nobody nobody /nonexistent\n" : "");
         QCOMPARE(geteuid() == 0, root);
     }

@@ -22,7 +22,9 @@ private Q_SLOTS:
 
     void termReachesOtherGroupsAndStoppedProcesses() {
         Rig rig;
-        rig.write("inner", "trap 'echo term > seen; exit' TERM; echo $$ > pid; kill -STOP $$");
+        rig.write(
+            "inner",
+            "trap 'echo term > seen; exit' TERM; echo $$ > pid; kill -STOP $$; while :; do sleep 1; done");
         Job job = rig.shell("timeout 100 sh inner; true");
         job.killAfter = 1h;
         const QString id = rig.start(job);
