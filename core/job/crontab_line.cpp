@@ -116,7 +116,7 @@ bool goesBeyondCron(const QString& schedule) {
 
 QString nameForEntry(const CrontabEntry& entry) {
     const QByteArray all =
-        QStringList{entry.schedule, entry.user, entry.command, entry.input}.join('\n').toUtf8();
+        QStringList{entry.schedule, entry.user, entry.command.trimmed(), entry.input}.join('\n').toUtf8();
     return programOf(entry.command) + '-' +
            QCryptographicHash::hash(all, QCryptographicHash::Sha256).toHex().left(6);
 }

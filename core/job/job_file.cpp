@@ -17,11 +17,11 @@ constexpr qint64 largestJobFileMiB = 64;
 constexpr size_t mostJobs = 250'000;
 constexpr qsizetype mostWarnings = 100;
 
-using TomlEntry = std::pair<const toml::key*, const toml::node*>;
+using TomlEntry = std::pair<const toml::key*, toml::node*>;
 
-std::vector<TomlEntry> inWrittenOrder(const toml::table& table) {
+std::vector<TomlEntry> inWrittenOrder(toml::table& table) {
     std::vector<TomlEntry> entries;
-    for (const auto& [key, node] : table) {
+    for (auto&& [key, node] : table) {
         entries.emplace_back(&key, &node);
     }
     std::ranges::sort(
@@ -46,7 +46,7 @@ public:
         folder_ = QFileInfo(fileName).absolutePath();
         root_ = parseToml(text, fileName);
         readTopLevel();
-        const toml::table* jobs = root_["jobs"].as_table();
+        toml::table* jobs = root_["jobs"].as_table();
         if (!jobs || jobs->empty()) {
             warn(atLine(fileName, 0, "the file has no jobs"));
             return;
@@ -57,6 +57,8 @@ public:
         }
         for (const auto& [key, node] : inWrittenOrder(*jobs)) {
             addJob(QString::fromStdString(std::string(key->str())), key->source().begin.line, *node);
+            // The next jobs reuse this memory, which lowers the peak for a large file.
+            node->as_table()->clear();
         }
     }
 

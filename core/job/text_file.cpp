@@ -49,7 +49,9 @@ QString readTextFile(const QString& path, qint64 limitMiB) {
 }
 
 QString withPlainLineEnds(QString text) {
-    return text.remove(0, text.startsWith(QChar::ByteOrderMark) ? 1 : 0).replace("\r\n", "\n");
+    return text.remove(0, text.startsWith(QChar::ByteOrderMark) ? 1 : 0)
+        .replace("\r\n", "\n")
+        .replace('\r', '\n');
 }
 
 } // namespace solocron

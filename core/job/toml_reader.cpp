@@ -45,6 +45,9 @@ private:
 
     void checkBare(char character) {
         constexpr int deepest = 16;
+        if (text_.substr(at_).starts_with("\u00a0")) {
+            refuse("this line has a no-break space; use a plain one");
+        }
         if (uchar(character) >= 0x80) {
             refuse("letters and signs beyond ASCII need straight quotes around them, as in [jobs.\"größe\"]");
         }
@@ -84,12 +87,21 @@ QString fromToml(std::string_view text) {
     return QString::fromUtf8(text.data(), qsizetype(text.size()));
 }
 
+QString tomlHint(const QString& complaint) {
+    if (complaint.contains("escape sequence")) {
+        return "; double the backslash, or use single quotes";
+    }
+    if (complaint.contains("inline table:")) {
+        return "; a { } table goes on one line, with commas only between its keys";
+    }
+    const bool hasOtherCause = complaint.contains("string:") || complaint.contains("redefine") ||
+                               complaint.contains("table header:");
+    return hasOtherCause ? "" : "; write key = value, with text in quotes, as in timeout = \"9s\"";
+}
+
 QString explain(const toml::parse_error& error) {
-    const QString said = fromToml(error.description()).replace("Error while parsing", "bad TOML");
-    const bool mayLackQuotes = !said.contains(QLatin1String("string:")) && !said.contains("redefine") &&
-                               !said.contains("table header");
-    return said.left(300) +
-           (mayLackQuotes ? "; write key = value, with text in quotes, as in timeout = \"9s\"" : "");
+    const QString complaint = fromToml(error.description()).replace("Error while parsing", "bad TOML");
+    return complaint.left(300) + tomlHint(complaint);
 }
 
 } // namespace

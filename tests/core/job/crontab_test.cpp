@@ -82,7 +82,7 @@ private Q_SLOTS:
     void namesDoNotDependOnLines() {
         const QString backup = "@daily test -x /bin/x && cd / && A=1 nice -n 5 /opt/backup.sh --all\n";
         const auto jobs = jobsOf("# new\n@hourly /opt/backup.sh\n" + backup + backup);
-        QCOMPARE(jobs.at(1)->name, jobsOf(backup).at(0)->name);
+        QCOMPARE(jobs.at(1)->name, jobsOf(backup.trimmed() + "  ").at(0)->name);
         QVERIFY(jobs[1]->name.startsWith("backup-"));
         QCOMPARE(jobs.at(2)->name, jobs[1]->name + "-2");
     }

@@ -44,6 +44,9 @@ private Q_SLOTS:
         REFUSED(parse("[jobs.db.dump]\ncommand = 'x'"), "as in [jobs.\"db.dump\"]");
         REFUSED(parse("[jobs.a]\ntimeout = 9s"), "text in quotes");
         REFUSED(parse("[jobs.a]\ncommand = 'x\n"), "f.toml:2: the closing quote is missing");
+        REFUSED(parse("[jobs.a]\nlock = {\n  db = 2\n}"), "goes on one line");
+        REFUSED(parse("[jobs.a]\ncommand = \"grep \\d\""), "use single quotes");
+        REFUSED(parse("[jobs.a]\nshards\u00a0= 2"), "f.toml:2: this line has a no-break space");
         REFUSED(parse("[jobs.a]\n[jobs.a]"), "f.toml:2:");
         REFUSED(parse("\n[jobs.备份]"), "f.toml:2: letters and signs beyond ASCII need straight quotes");
         REFUSED(parse("[\n"), "f.toml:1: a table's name is missing");
