@@ -1,9 +1,11 @@
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "client/wording.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <QCoreApplication>
+#include <QRegularExpression>
 
 namespace solocron::cli {
 namespace {
@@ -12,9 +14,29 @@ enum Status { Done = 0, Failed = 1, BadInput = 2, NoRedis = 3 };
 
 void addCommands(CLI::App& app) {
     addNodeCommand(app);
+    addCheckCommand(app);
+    addNextCommand(app);
+    addJobsCommand(app);
+    addNodesCommand(app);
+    addRunsCommand(app);
+    addLogsCommand(app);
+    addWhyCommand(app);
+    addEventsCommand(app);
+    addLocksCommand(app);
+    addTriggerCommand(app);
+    addCancelCommand(app);
+    addPauseCommand(app);
+    addResumeCommand(app);
+    addBackfillCommand(app);
+    addDrainCommands(app);
+    addForgetCommand(app);
+    addUnlockCommand(app);
+    addImportCommand(app);
+    addDoctorCommand(app);
+    addLocalCommand(app);
 }
 
-int fail(Status status, const char* message) {
+int fail(Status status, const QString& message) {
     printNotice(message);
     return status;
 }
@@ -23,18 +45,54 @@ Status statusOf(client::Failure failure) {
     return failure == client::Failure::Unreachable || failure == client::Failure::Denied ? NoRedis : Failed;
 }
 
+/// What was typed in the wrong place may be a password, so a URL's user part and an option's value stay out.
+QString harmless(const std::string& word) {
+    static const QRegularExpression userPart("://.*@");
+    return QString::fromStdString(word).replace(userPart, "://***@").section('=', 0, 0);
+}
+
+QString usageProblem(const CLI::App& app, const CLI::ParseError& error) {
+    const std::vector<std::string> extras = app.remaining(true);
+    const QString extra = extras.empty() ? QString() : harmless(extras.front());
+    if (app.get_subcommands().empty() && !extra.startsWith('-')) {
+        QStringList known;
+        for (const CLI::App* command : app.get_subcommands({})) {
+            known += QString::fromStdString(command->get_name());
+        }
+        const QString nearest = client::nearestName(extra, known);
+        return QString("there is no command \"%1\"; %2")
+            .arg(extra, nearest.isEmpty() ? "see `solocron --help`" : "did you mean \"" + nearest + "\"?");
+    }
+    if (!app.remaining().empty()) {
+        return QString("unexpected %1; the command comes first, then its options: see `solocron --help`")
+            .arg(extra);
+    }
+    const QString name = app.get_subcommands().empty()
+                             ? QString()
+                             : QString::fromStdString(app.get_subcommands().front()->get_name()) + ' ';
+    return QString("%1; see `solocron %2--help`")
+        .arg(extras.empty() ? QString(error.what()) : "unexpected " + extra, name);
+}
+
 int runCommandLine(int argc, char** argv) {
     CLI::App app("Solocron: cron for a cluster. Each firing runs on one node.", "solocron");
     app.set_version_flag("--version", "solocron " SOLOCRON_VERSION);
     app.require_subcommand(1);
+    app.footer("`solocron COMMAND --help` gives a command's options and examples.\n"
+               "Exit status: 0 done; 1 refused or failed; 2 bad usage or input; 3 Redis unreachable or "
+               "access denied.");
     addCommands(app);
+    if (argc == 1) {
+        std::fputs(app.help().c_str(), stderr);
+        return BadInput;
+    }
     try {
         app.parse(argc, argv);
         return Done;
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
-        return fail(BadInput, error.what());
+        return fail(BadInput, usageProblem(app, error));
     } catch (const Exit& exit) {
         return exit.status;
     } catch (const InputError& error) {

@@ -2,6 +2,8 @@
 
 #include "schedule/duration.h"
 
+#include <QRegularExpression>
+
 namespace solocron::cli {
 namespace {
 
@@ -67,6 +69,42 @@ CLI::Option* addDuration(CLI::App& command, const char* name, std::optional<Dura
 
 CLI::Option* addFlag(CLI::App& command, const char* name, bool& target, const char* help) {
     return command.add_flag_callback(name, [&target] { target = true; }, help);
+}
+
+CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& target, const char* help) {
+    const auto read = [&target](const QString& text) {
+        static const QRegularExpression length(R"(^[\d.]+ ?[a-zA-Z][\w. ]*$)");
+        if (text.compare("now", Qt::CaseInsensitive) == 0) {
+            target = When();
+        } else {
+            target =
+                length.match(text).hasMatch() ? When{.ago = parseDuration(text)} : When{parseInstant(text)};
+        }
+    };
+    return addParsed(command, name, read, help)->type_name("TIME");
+}
+
+CLI::Option* addBytes(CLI::App& command, const char* name, QByteArray& target, const char* help) {
+    const auto read = [&target](const CLI::results_t& values) {
+        target = QByteArray::fromStdString(values.front());
+        return true;
+    };
+    return command.add_option(name, read, help);
+}
+
+CLI::Option* addChoice(CLI::App& command, const char* name, QString& target, const QStringList& choices,
+                       const char* help) {
+    const auto read = [&target, choices](const QString& text) {
+        target = text.toLower();
+        if (!choices.contains(target)) {
+            throw InputError(QString("expected one of %1, not \"%2\"").arg(choices.join(", "), text));
+        }
+    };
+    return addParsed(command, name, read, help)->type_name(choices.join('|').toStdString());
+}
+
+CLI::Option* addJsonFlag(CLI::App& command, bool& target) {
+    return addFlag(command, "--json", target, "Print a JSON array");
 }
 
 void addConnectionOptions(CLI::App& command, client::Connection& given) {

@@ -3,6 +3,7 @@
 #include "client/connection.h"
 
 #include <CLI/App.hpp>
+#include <QStringList>
 
 namespace solocron::cli {
 
@@ -24,6 +25,21 @@ CLI::Option* addNumber(CLI::App& command, const char* name, std::optional<int>& 
 CLI::Option* addDuration(CLI::App& command, const char* name, std::optional<Duration>& target,
                          const char* help);
 CLI::Option* addFlag(CLI::App& command, const char* name, bool& target, const char* help);
+
+/// A time as typed: RFC 3339, or so long ago.
+struct When {
+    std::optional<Instant> instant;
+    Duration ago{};
+
+    Instant at(Instant now) const { return instant.value_or(now - ago); }
+};
+CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& target, const char* help);
+/// Bytes as they were given, which may be none.
+CLI::Option* addBytes(CLI::App& command, const char* name, QByteArray& target, const char* help);
+/// One of the choices, in any letter case; the target gets its proper spelling.
+CLI::Option* addChoice(CLI::App& command, const char* name, QString& target, const QStringList& choices,
+                       const char* help);
+CLI::Option* addJsonFlag(CLI::App& command, bool& target);
 
 /// --redis, --namespace and the options beside them.
 void addConnectionOptions(CLI::App& command, client::Connection& given);

@@ -6,12 +6,21 @@ QString Output::text() const {
     if (dropped == 0) {
         return QString::fromUtf8(head + tail);
     }
-    return QString::fromUtf8(head) + QString("\n[%1 bytes left out]\n").arg(dropped) +
-           QString::fromUtf8(tail);
+    return QString::fromUtf8(head) + gapNote(dropped) + QString::fromUtf8(tail);
+}
+
+bool RunQuery::admits(const Run& run) const {
+    const Instant begun = run.startedAt.value_or(std::min(run.scheduledAt, timeOf(run)));
+    return (outcomes.isEmpty() || outcomes.contains(run.outcome)) &&
+           (!since || !isFinal(run.outcome) || timeOf(run) >= *since) && (!until || begun <= *until);
 }
 
 Instant timeOf(const Run& run) {
     return run.finishedAt.value_or(run.startedAt.value_or(run.readyAt.value_or(run.scheduledAt)));
+}
+
+QString firingOf(const Run& run) {
+    return run.firing.isEmpty() ? run.id : run.firing;
 }
 
 bool isFinal(Outcome outcome) {

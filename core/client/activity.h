@@ -29,6 +29,7 @@ struct Output {
     qint64 size() const { return head.size() + dropped + tail.size(); }
     /// As UTF-8, with a line that says how much was left out. Control characters remain.
     QString text() const;
+    static QString gapNote(qint64 bytes) { return QString("\n[%1 bytes left out]\n").arg(bytes); }
 };
 
 struct RunQuery {
@@ -40,10 +41,16 @@ struct RunQuery {
     std::optional<Instant> since;
     std::optional<Instant> until;
     int limit = 50;
+
+    /// Whether its outcome and times fit.
+    bool admits(const Run& run) const;
 };
 
 /// When a record ended or, if it has not, began. Listings are sorted by it.
 Instant timeOf(const Run& run);
+
+/// What all parts and attempts of one firing share.
+QString firingOf(const Run& run);
 
 /// Whether the outcome is neither queued nor running.
 bool isFinal(Outcome outcome);

@@ -2,6 +2,7 @@
 
 #include "client/activity.h"
 #include "client/connection.h"
+#include "client/doctor.h"
 #include "client/job_status.h"
 #include "client/lock_status.h"
 #include "client/node_status.h"
@@ -59,9 +60,11 @@ public:
     /// Sorted by name.
     Task<std::vector<NodeStatus>> nodes();
     Task<std::vector<NodeJob>> nodeJobs(QString node);
+    /// Counted from the claims, so it is ahead of the heartbeat.
+    Task<qint64> runningOn(QString node);
 
     /// Leases, the jobs' named locks, and the keys that match.
-    Task<std::vector<LockStatus>> locks(QList<WatchPattern> patterns = {});
+    Task<LockListing> locks(QList<WatchPattern> patterns = {});
 
     /// Queued, running and final records, newest first.
     Task<std::vector<Run>> runs(RunQuery query);
@@ -78,6 +81,7 @@ public:
     Task<std::vector<Run>> trigger(QString job, bool force);
     /// Queues the firings from `from` to `to`, both included, and gives their records.
     Task<std::vector<Run>> backfill(QString job, Instant from, Instant to);
+    static constexpr int backfillLimit = 10'000;
     /// Cancels one run or, with no id, all of a job's or of `everyJob`. Waits up to 3 s for the nodes.
     Task<Cancellation> cancel(QString job, QString runId);
     /// `jobs` may be {everyJob}.
@@ -88,10 +92,12 @@ public:
     /// Frees the key only if it still has this value. Another program's key needs `force`.
     Task<> unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force);
 
-    /// For the rest of this folder.
-    Context* context() { return context_.get(); }
+    /// Checks Redis and the nodes.
+    Task<std::vector<Finding>> doctor();
 
 private:
+    friend class Watcher;
+
     std::unique_ptr<Context> context_;
 };
 

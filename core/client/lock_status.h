@@ -3,6 +3,7 @@
 #include "base/time.h"
 
 #include <optional>
+#include <vector>
 
 namespace solocron::client {
 
@@ -44,6 +45,12 @@ struct LockStatus {
     Instant readAt;
     /// The TTL just after it is taken or renewed, where that is known.
     std::optional<Duration> length;
+};
+
+struct LockListing {
+    std::vector<LockStatus> locks;
+    /// Why some are not shown, such as keys that the account may not read.
+    QString problem;
 };
 
 } // namespace solocron::client

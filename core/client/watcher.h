@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/console.h"
+#include "client/redis_clock.h"
 
 #include <QObject>
 
@@ -20,15 +21,6 @@ struct Link {
     bool hasData = false;
 
     bool operator==(const Link&) const = default;
-};
-
-/// Redis's clock, as an offset from this machine's boot clock.
-struct RedisClock {
-    Duration offset{};
-
-    Instant now() const {
-        return Instant(std::chrono::floor<Duration>(BootClock::now().time_since_epoch()) + offset);
-    }
 };
 
 /// What has changed since the last update. Merge by key: a reload also arrives this way, so nothing
@@ -61,7 +53,7 @@ struct Update {
 };
 
 /// Follows one namespace live, and reconnects by itself. Create, use and destroy it on one thread;
-/// its signals may be queued to another.
+/// its signals may be queued to another. A slot that is connected directly must not destroy it.
 class Watcher : public QObject {
     Q_OBJECT
 

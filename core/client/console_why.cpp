@@ -1,0 +1,78 @@
+#include "client/console.h"
+
+#include "client/context.h"
+#include "client/history.h"
+#include "client/judgement.h"
+#include "client/lock_reader.h"
+#include "client/why.h"
+
+namespace solocron::client {
+namespace {
+
+struct JobReading {
+    JobStatus job;
+    Fleet fleet;
+    std::vector<store::RunningRecord> running;
+};
+
+Task<JobReading> readJob(Context* context, QString name) {
+    JobReading reading;
+    reading.fleet = co_await context->fleet.forJob(name);
+    auto readingRecord = context->requireJob(name);
+    reading.running = co_await context->queries.running(reading.fleet.holders);
+    const store::JobRecord record = co_await readingRecord;
+    std::erase_if(reading.running,
+                  [&name](const store::RunningRecord& each) { return each.run.job != name; });
+    reading.job = statusFrom(record);
+    reading.job.running = runningByJob(reading.running).value(name);
+    judge(reading.job, record, reading.fleet);
+    co_return reading;
+}
+
+Task<QStringList> awaitedBy(Context* context, JobStatus job) {
+    const QStringList ready = co_await context->queries.readyFor(job.name, job.definition->after);
+    QStringList awaited = job.definition->after;
+    awaited.removeIf([&ready](const QString& name) { return ready.contains(name); });
+    co_return awaited;
+}
+
+} // namespace
+
+Task<JobStatus> Console::job(QString name) {
+    JobReading reading = co_await readJob(context_.get(), name);
+    co_return std::move(reading.job);
+}
+
+Task<QString> Console::why(QString job, std::optional<Instant> at) {
+    const JobReading reading = co_await readJob(context_.get(), job);
+    Situation situation{.job = reading.job, .fleet = reading.fleet, .at = at};
+    const Job& definition = *reading.job.definition;
+    const int parts = std::max<int>(definition.shards, std::ssize(reading.fleet.members));
+    const int enough = std::clamp(100 + 2 * parts, 100, 2000);
+
+    std::vector<LockKey> keys = leaseKeys(*context_, reading.running);
+    if (const auto lock = namedLockKey(*context_, definition)) {
+        keys.push_back(*lock);
+    }
+    const QStringList jobs{job};
+    auto readingQueue = context_->queries.queued(jobs, enough);
+    auto readingFinal = finalRunsAround(context_.get(), job, at.value_or(situation.now()), enough);
+    auto readingLocks = readLocks(context_.get(), keys, reading.fleet);
+    situation.awaited = co_await awaitedBy(context_.get(), reading.job);
+    const std::vector<Run> queued = co_await readingQueue;
+    const std::vector<Run> ended = co_await readingFinal;
+    const LockListing locks = co_await readingLocks;
+
+    situation.locks = locks.locks;
+    situation.firstQueued = queued.empty() ? std::nullopt : std::optional(queued.front());
+    situation.records = reading.job.running;
+    std::ranges::copy(queued, std::back_inserter(situation.records));
+    if (reading.job.last) {
+        situation.records.push_back(*reading.job.last);
+    }
+    std::ranges::copy(ended, std::back_inserter(situation.records));
+    keepLatestOfEach(situation.records);
+    co_return explainLastFiring(situation) + ' ' + explainPresent(situation);
+}
+
+} // namespace solocron::client

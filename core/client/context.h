@@ -1,0 +1,42 @@
+#pragma once
+
+#include "client/connection.h"
+#include "client/fleet.h"
+#include "client/sleeper.h"
+#include "store/operations.h"
+
+#include <map>
+
+namespace solocron::client {
+
+/// What a console's calls share. It outlives them, since closing it ends them all.
+class Context {
+public:
+    explicit Context(const Connection& connection);
+
+    void close();
+
+    /// A link to a database of the same Redis.
+    redis::Client* database(int number);
+    int ownDatabase() const { return ownDatabase_; }
+
+    Task<Access> access();
+
+    /// Throws InputError, with the nearest name.
+    Task<store::JobRecord> requireJob(QString name);
+    /// The same for several, where `everyJob` passes. Gives the records of the rest.
+    Task<std::vector<store::JobRecord>> requireJobs(QStringList names);
+
+    store::Store store;
+    store::Queries queries{store};
+    store::Operations operations;
+    FleetReader fleet{queries};
+    Sleeper sleeper;
+
+private:
+    int ownDatabase_;
+    std::map<int, redis::Client> otherDatabases_;
+    bool closed_ = false;
+};
+
+} // namespace solocron::client

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "redis/local.h"
+#include "redis/throwaway_server.h"
+
+/// Servers on this computer. `Settings{.url = "local"}` starts the lasting one on demand.
+namespace solocron::client {
+
+using redis::localFolder;
+using redis::stopLocal;
+using redis::ThrowawayServer;
+
+} // namespace solocron::client

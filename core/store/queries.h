@@ -1,0 +1,106 @@
+#pragma once
+
+#include "store/queries_pipeline.h"
+#include "store/records.h"
+#include "store/store.h"
+
+#include <QHash>
+#include <QSet>
+
+namespace solocron::store {
+
+struct Meta {
+    /// Redis's clock when it was read.
+    Instant now;
+    /// Empty where no node has joined since Redis was last empty.
+    QByteArray epoch;
+    QByteArray server;
+    /// Claims wait until then, while the nodes put back what Redis forgot.
+    std::optional<Instant> recoveryUntil;
+    /// The current or last pause of the whole namespace.
+    std::optional<Pause> pause;
+};
+
+struct JobRecord {
+    QString name;
+    QByteArray definition;
+    QString digest;
+    bool retired = false;
+    Instant definedAt;
+    std::optional<Instant> succeededAt;
+    std::optional<Instant> cursor;
+    std::optional<Run> last;
+    /// Its own current or last pause.
+    std::optional<Pause> pause;
+    qint64 queued = 0;
+};
+
+struct RunningRecord {
+    Run run;
+    QString holder;
+    /// Its lease key, after "lease:".
+    QString lease;
+};
+
+struct TableEntry {
+    QString digest;
+    bool labelsMatch = true;
+};
+using TableEntries = QHash<QString, TableEntry>;
+
+/// An entry of a stream.
+struct Entry {
+    QByteArray id;
+    /// Names and values in turn.
+    redis::Reply fields;
+
+    Instant addedAt() const;
+    QByteArray field(const char* name) const;
+};
+
+/// The entries of a reply to XRANGE or XREVRANGE.
+std::vector<Entry> entriesOf(const redis::Reply& reply);
+
+/// Reads a namespace with plain, bounded commands. The store must outlive the calls. What cannot be
+/// parsed is left out; a key of the wrong type is an Error that names it.
+class Queries {
+public:
+    explicit Queries(Store& store) : store_(store) {}
+
+    /// Throws Refusal for a newer format.
+    Task<Meta> meta();
+
+    /// Sorted.
+    Task<QStringList> jobNames();
+    /// Those that exist, in the order asked for.
+    Task<std::vector<JobRecord>> jobs(QStringList names);
+    /// One field of each job's hash.
+    Task<Replies> jobField(QStringList names, QByteArray field);
+    /// The jobs among `after` that the job no longer waits for.
+    Task<QStringList> readyFor(QString job, QStringList after);
+    Task<QHash<QString, Pause>> pauses();
+
+    Task<std::vector<NodeRecord>> nodes();
+    Task<QSet<QString>> drained();
+    Task<std::vector<TableEntries>> tables(QStringList nodes);
+    /// The same, with only one job's entry.
+    Task<std::vector<TableEntries>> tablesOf(QStringList nodes, QString job);
+    Task<QHash<QString, Run>> lastRunsOn(QString node);
+
+    Task<std::vector<RunningRecord>> running(QStringList holders);
+    Task<QStringList> jobsWithQueuedRuns();
+    /// Each job's first `limit` queued runs, in the order that they may start.
+    Task<std::vector<Run>> queued(QStringList jobs, int limit);
+
+    /// A stream's last `limit` entries after the id, newest first. An empty id is before them all.
+    Task<std::vector<Entry>> newest(QByteArray stream, QByteArray after, int limit);
+
+private:
+    Task<Replies> send(std::vector<redis::Command> commands);
+    Task<QByteArrayList> scan(const char* scan, QByteArray key);
+    Task<std::vector<JobRecord>> jobPage(QStringList names);
+
+    Store& store_;
+};
+
+} // namespace solocron::store
