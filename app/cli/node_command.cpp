@@ -1,15 +1,119 @@
+#include "base/log.h"
+#include "base/signal_watcher.h"
 #include "cli/commands.h"
+#include "node/job_watcher.h"
+#include "run/init.h"
+#include "schedule/duration.h"
+
+#include <QEventLoop>
+
+#include <csignal>
 
 namespace solocron::cli {
+namespace {
+
+struct NodeFlags {
+    client::Connection connection;
+    QStringList jobs;
+    QStringList labels;
+    std::optional<int> slots;
+    std::optional<int> minReplicas;
+    QString historyLimit;
+    QString logFormat = "text";
+    QString logLevel = "info";
+    node::Options options;
+};
+
+TextMap nodeLabels(const QStringList& pairs) {
+    TextMap labels;
+    for (const QString& pair : pairs) {
+        const QString name = pair.section('=', 0, 0).trimmed();
+        if (name.isEmpty() || !pair.contains('=') || labels.contains(name)) {
+            throw InputError("--label: \"" + pair + "\" must be name=value, and each name can be given once");
+        }
+        labels.insert(name, pair.section('=', 1).trimmed());
+    }
+    return labels;
+}
+
+qint64 historyLimitOf(const QString& text) {
+    try {
+        const qint64 bytes = parseSize(text);
+        if (bytes < 1 << 20) {
+            throw InputError("it must be at least 1MiB");
+        }
+        return bytes;
+    } catch (const InputError& error) {
+        throw InputError("--history-limit: " + error.message());
+    }
+}
+
+node::Options nodeOptions(const NodeFlags& flags) {
+    const client::Connection connection = requireConnection(flags.connection);
+    node::Options options = flags.options;
+    options.redis = connection.redis;
+    options.space = connection.space;
+    options.labels = nodeLabels(flags.labels);
+    options.slots = flags.slots.value_or(options.slots);
+    options.minReplicas = flags.minReplicas.value_or(0);
+    if (!flags.historyLimit.isEmpty()) {
+        options.historyLimit = historyLimitOf(flags.historyLimit);
+    }
+    return options;
+}
+
+void runNode(const NodeFlags& flags) {
+    run::becomeInitIfFirstProcess();
+    log::configure({.threshold = flags.logLevel == "info" ? log::Level::Info : log::Level::Warning,
+                    .format = flags.logFormat == "json" ? log::Format::Json : log::Format::Text});
+    const node::Options options = nodeOptions(flags);
+    QEventLoop loop;
+    std::exception_ptr refusal;
+    node::JobWatcher files(flags.jobs);
+    std::optional<node::Node> node;
+    const SignalWatcher signals({SIGTERM, SIGINT, SIGHUP},
+                                [&](int signal) { signal == SIGHUP ? files.reload() : node->stop(); });
+    node.emplace(options, files.load(), node::Node::Callbacks(), [&](std::exception_ptr why) {
+        refusal = std::move(why);
+        loop.quit();
+    });
+    files.watch(*node);
+    loop.exec();
+    if (refusal) {
+        std::rethrow_exception(refusal);
+    }
+    log::info("stopped");
+}
+
+} // namespace
 
 void addNodeCommand(CLI::App& app) {
-    const auto given = std::make_shared<client::Connection>();
-    CLI::App& command = addCommand(app, "node", "Run jobs", "solocron node --jobs /etc/solocron/jobs");
-    addConnectionOptions(command, *given);
-    command.callback([given] {
-        requireConnection(*given);
-        throw Error("this build cannot run a node");
-    });
+    const auto flags = std::make_shared<NodeFlags>();
+    CLI::App& command = addCommand(app, "node", "Run jobs, sharing their firings with the other nodes",
+                                   "solocron node --redis redis://10.0.0.5 --jobs /etc/solocron/jobs\n"
+                                   "solocron node --redis local --jobs jobs.toml --label role=db");
+    addTexts(command, "--jobs", flags->jobs,
+             "Job files, or folders of them; reloaded on change and on SIGHUP")
+        ->type_name("PATH")
+        ->required();
+    addText(command, "--name", flags->options.name, "This node's name (default: the host's)");
+    addTexts(command, "--label", flags->labels, "A label that jobs can ask for")->type_name("NAME=VALUE");
+    addNumber(command, "--slots", flags->slots, 1, 10'000, "How many runs may go at once (default: 256)");
+    addDuration(command, "--stop-timeout", flags->options.stopTimeout,
+                "After SIGTERM, cancel the runs that are still going this much later (default: never)");
+    addNumber(command, "--min-replicas", flags->minReplicas, 0, 100,
+              "Start a run only once this many replicas have its claim");
+    addText(command, "--history-limit", flags->historyLimit,
+            "The most that the namespace keeps of records and output (default: 1GiB)")
+        ->type_name("SIZE");
+    addText(command, "--listen", flags->options.listen, "Serve /healthz, /readyz and /metrics")
+        ->type_name("[HOST]:PORT");
+    addText(command, "--log-format", flags->logFormat, "The form of log lines (default: text)")
+        ->check(CLI::IsMember({"text", "json"}));
+    addText(command, "--log-level", flags->logLevel, "With warning, good runs are not logged (default: info)")
+        ->check(CLI::IsMember({"info", "warning"}));
+    addConnectionOptions(command, flags->connection);
+    command.callback([flags] { runNode(*flags); });
 }
 
 } // namespace solocron::cli

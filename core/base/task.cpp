@@ -38,6 +38,20 @@ Task<> sleepFor(Duration length) {
     co_await timer;
 }
 
+Task<> awaitAll(std::vector<Task<>> tasks) {
+    std::exception_ptr failure;
+    for (Task<>& task : tasks) {
+        try {
+            co_await task;
+        } catch (...) {
+            failure = failure ? failure : std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
 void blockOn(Task<> task) {
     QEventLoop loop;
     std::exception_ptr failure;

@@ -5,6 +5,7 @@
 #include <QCoro/QCoroTask>
 
 #include <optional>
+#include <vector>
 
 namespace solocron {
 
@@ -17,6 +18,9 @@ void spawn(Task<> task);
 
 /// Resumes from the event loop after about this long. For back-off; deadlines use Alarm.
 Task<> sleepFor(Duration length);
+
+/// Waits for every task, and then rethrows the first exception, if there was one.
+Task<> awaitAll(std::vector<Task<>> tasks);
 
 namespace detail {
 

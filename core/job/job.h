@@ -95,6 +95,11 @@ struct Job {
     QStringList tags;
 };
 
+/// The lease, or the lock's ttl if that is shorter: losing either ends a run.
+inline Duration shortestLease(const Job& job) {
+    return job.lock ? std::min(job.lease, job.lock->ttl) : job.lease;
+}
+
 using JobPtr = std::shared_ptr<const Job>;
 
 } // namespace solocron

@@ -16,8 +16,9 @@ Cutoff cutoffFor(const Job& job, std::optional<BootTime> deadline) {
     if (!deadline) {
         return {};
     }
-    const Duration timeToDie = std::min<Duration>(job.lease / 32, 250ms);
-    const Duration notice = std::max(timeToDie, std::min(job.killAfter, job.lease / 8));
+    const Duration lease = shortestLease(job);
+    const Duration timeToDie = std::min<Duration>(lease / 32, 250ms);
+    const Duration notice = std::max(timeToDie, std::min(job.killAfter, lease / 8));
     return {.terminateAt = *deadline - notice, .killAt = *deadline - timeToDie};
 }
 

@@ -1,21 +1,13 @@
 #include "store/claims.h"
 
 #include "store/arguments.h"
-#include "store/presence.h"
+#include "store/records.h"
 
 namespace solocron::store {
 namespace {
 
-Task<> waitForReplicas(Store* store, int wanted) {
-    const redis::Command wait{{"WAIT", argument(wanted), "200"}, store->keys().meta()};
-    const redis::Reply confirmed = co_await store->redis().call(wait);
-    if (confirmed.number() < wanted) {
-        throw Error(
-            QString("only %1 of %2 replicas confirmed a claim (--min-replicas); nothing starts until they do")
-                .arg(confirmed.number())
-                .arg(wanted));
-    }
-}
+/// The request's id and number, and the free slots.
+constexpr int leadingArguments = 3;
 
 /// The node knows all but the token, so the record need not be parsed.
 Grant directGrant(const Claim& claim, const redis::Reply& row, const QString& node) {
@@ -61,17 +53,13 @@ ClaimRequest::ClaimRequest(RequestSeries& series, int freeSlots, const std::vect
     }
 }
 
-Task<std::vector<Verdict>> ClaimRequest::send(Session* session, int minReplicas) const {
-    const redis::Reply reply = co_await session->run(script_, arguments_);
+Task<std::vector<Verdict>> ClaimRequest::send(Session* session, int minReplicas) {
+    const QByteArrayList arguments = std::exchange(arguments_, arguments_.first(leadingArguments));
+    const redis::Reply reply = co_await session->run(script_, arguments, minReplicas);
     std::vector<Verdict> verdicts;
     verdicts.reserve(reply.items.size());
     for (const redis::Reply& row : reply.items) {
         verdicts.push_back(verdictOf(row, verdicts.size(), session->name()));
-    }
-    if (minReplicas > 0 && !verdicts.empty()) {
-        co_await waitForReplicas(&session->store(), minReplicas);
-        // The count means nothing if it came from another primary than the claim's.
-        co_await confirmEpoch(session);
     }
     co_return verdicts;
 }

@@ -44,7 +44,8 @@ struct Claim {
     Cursor next;
 };
 
-/// A batch of claims, or of jobs to take queued runs of. It is safe to send until it is answered.
+/// A batch of claims, or of jobs to take queued runs of. It is safe to send until it is answered:
+/// later sendings only ask what became of the first, so that nothing stale is claimed after an outage.
 class ClaimRequest {
 public:
     ClaimRequest(RequestSeries& series, int freeSlots, std::vector<Claim> claims);
@@ -56,7 +57,7 @@ public:
 
     /// Verdicts for as many of the first rows as Redis had time for; none while it grants nothing.
     /// Throws Error unless `minReplicas` replicas have them too. The request must outlive the call.
-    Task<std::vector<Verdict>> send(Session* session, int minReplicas) const;
+    Task<std::vector<Verdict>> send(Session* session, int minReplicas);
 
 private:
     Verdict verdictOf(const redis::Reply& row, size_t index, const QString& node) const;

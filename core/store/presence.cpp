@@ -116,12 +116,4 @@ Task<> confirmEpoch(Session* session) {
     return restore(session, {});
 }
 
-Task<> reportDeath(Store* store, QString holder) {
-    const QByteArrayList arguments{holder.toUtf8()};
-    for (bool more = true; more;) {
-        const redis::Reply reply = co_await store->run("die", arguments);
-        more = reply.number() == 1;
-    }
-}
-
 } // namespace solocron::store

@@ -84,7 +84,4 @@ Task<> restore(Session* session, std::vector<Memory> memories);
 /// Only confirms that Redis has forgotten nothing.
 Task<> confirmEpoch(Session* session);
 
-/// Records the runs of a node that has died as lost, and frees their leases.
-Task<> reportDeath(Store* store, QString holder);
-
 } // namespace solocron::store

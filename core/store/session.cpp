@@ -30,11 +30,11 @@ Task<bool> Session::join(bool redisWasAway, QStringList peers) {
     co_return isRecovering;
 }
 
-Task<redis::Reply> Session::run(const char* script, QByteArrayList arguments) {
+Task<redis::Reply> Session::run(const char* script, QByteArrayList arguments, int minReplicas) {
     QByteArrayList all{holder_.toUtf8(), name_.toUtf8(), epoch_, QByteArray::number(lastDrawn_)};
     all.append(std::move(arguments));
     const BootTime sent = BootClock::now();
-    redis::Reply reply = co_await store_.run(script, std::move(all));
+    redis::Reply reply = co_await store_.run(script, std::move(all), minReplicas);
     clock_.observe(std::chrono::microseconds(reply[0].number()), sent, BootClock::now());
     lastDrawn_ = std::max(lastDrawn_, reply[1].number());
     for (const redis::Reply& row : reply[3].items) {

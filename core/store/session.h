@@ -36,7 +36,7 @@ public:
     Task<bool> join(bool redisWasAway, QStringList peers);
 
     /// Runs a script that starts with as_node, and gives its body's reply.
-    Task<redis::Reply> run(const char* script, QByteArrayList arguments);
+    Task<redis::Reply> run(const char* script, QByteArrayList arguments, int minReplicas = 0);
 
 private:
     Store& store_;

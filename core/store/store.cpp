@@ -61,8 +61,9 @@ Store::Store(const redis::Settings& settings, const QString& space)
     settings.validate();
 }
 
-Task<redis::Reply> Store::run(const char* name, QByteArrayList arguments) {
-    Task<redis::Reply> call = redis_.eval(script(name), keys_.meta(), std::move(arguments));
+Task<redis::Reply> Store::run(const char* name, QByteArrayList arguments, int minReplicas) {
+    Task<redis::Reply> call = minReplicas > 0 ? runReplicated(name, std::move(arguments), minReplicas)
+                                              : redis_.eval(script(name), keys_.meta(), std::move(arguments));
     try {
         redis::Reply reply = co_await std::move(call);
         co_return reply;
@@ -70,6 +71,18 @@ Task<redis::Reply> Store::run(const char* name, QByteArrayList arguments) {
         throwIfRefusal(error);
         throw;
     }
+}
+
+Task<redis::Reply> Store::runReplicated(const char* name, QByteArrayList arguments, int minReplicas) {
+    redis::Replicated result =
+        co_await redis_.evalAndWait(script(name), keys_.meta(), arguments, minReplicas, 200ms);
+    if (result.replicas < minReplicas) {
+        throw Error(
+            QString("only %1 of %2 replicas confirmed a claim (--min-replicas); nothing starts until they do")
+                .arg(result.replicas)
+                .arg(minReplicas));
+    }
+    co_return std::move(result.reply);
 }
 
 Task<std::vector<std::pair<QByteArray, QByteArray>>> Store::readHash(QByteArray key) {

@@ -48,13 +48,16 @@ public:
     const Keys& keys() const { return keys_; }
     const QString& space() const { return space_; }
 
-    /// Runs resources/lua/<name>.lua. Throws Refusal or redis::Error.
-    Task<redis::Reply> run(const char* name, QByteArrayList arguments);
+    /// Runs resources/lua/<name>.lua. Throws Refusal or redis::Error, or Error if fewer than
+    /// `minReplicas` replicas confirm its writes.
+    Task<redis::Reply> run(const char* name, QByteArrayList arguments, int minReplicas = 0);
 
     /// The fields and values of a hash of any size, read in pages.
     Task<std::vector<std::pair<QByteArray, QByteArray>>> readHash(QByteArray key);
 
 private:
+    Task<redis::Reply> runReplicated(const char* name, QByteArrayList arguments, int minReplicas);
+
     QString space_;
     Keys keys_;
     redis::Client redis_;

@@ -1,0 +1,1 @@
+solocron_program(solocron-release . solocron_store)

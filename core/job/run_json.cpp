@@ -1,0 +1,41 @@
+#include "job/run_json.h"
+
+namespace solocron {
+namespace {
+
+QJsonValue textOrNull(const QString& text) {
+    return text.isEmpty() ? QJsonValue() : text;
+}
+
+template <typename Number>
+QJsonValue numberOrNull(std::optional<Number> number) {
+    return number ? QJsonValue(*number) : QJsonValue();
+}
+
+QJsonValue measuredOrNull(std::optional<Instant> time) {
+    return time ? QJsonValue(formatMeasured(*time)) : QJsonValue();
+}
+
+} // namespace
+
+QJsonObject toJson(const Run& run) {
+    return {
+        {"id", run.id},
+        {"job", run.job},
+        {"cause", nameOf(run.cause)},
+        {"scheduled_at", formatScheduled(run.scheduledAt)},
+        {"last_scheduled_at", textOrNull(run.lastScheduledAt ? formatScheduled(*run.lastScheduledAt) : "")},
+        {"ready_at", measuredOrNull(run.readyAt)},
+        {"started_at", measuredOrNull(run.startedAt)},
+        {"finished_at", measuredOrNull(run.finishedAt)},
+        {"node", textOrNull(run.node)},
+        {"shard", numberOrNull(run.shard)},
+        {"attempt", run.attempt},
+        {"outcome", nameOf(run.outcome)},
+        {"reason", textOrNull(run.reason)},
+        {"exit_code", numberOrNull(run.exitCode)},
+        {"fencing_token", numberOrNull(run.fencingToken)},
+        {"count", run.count}};
+}
+
+} // namespace solocron

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "job/run.h"
+
+#include <QJsonObject>
+
+namespace solocron {
+
+/// A run as users' programs see it: in `--json` listings and in webhooks.
+QJsonObject toJson(const Run& run);
+
+} // namespace solocron

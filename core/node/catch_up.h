@@ -1,0 +1,12 @@
+#pragma once
+
+#include "store/claims.h"
+
+namespace solocron::node {
+
+/// The claims that move a due cursor on, by the job's `catch_up`: a firing to run, a stretch to pass
+/// over, or one and then the other. No stretch reaches `splitAt`.
+std::vector<store::Claim> claimsFor(const JobPtr& job, Instant cursor, Instant now,
+                                    std::optional<Instant> splitAt = {});
+
+} // namespace solocron::node

@@ -1,0 +1,196 @@
+#include "node/dispatcher.h"
+
+#include "base/log.h"
+#include "node/catch_up.h"
+
+namespace solocron::node {
+namespace {
+
+constexpr int mostClaims = 200;
+
+/// A full node waits this long for a slot before it claims its firings for the queue.
+constexpr Duration patienceForSlot = 200ms;
+
+} // namespace
+
+Dispatcher::Dispatcher(Link& link, JobBook& book, Runs& runs)
+    : link_(link), book_(book), runs_(runs), series_(link.session, "claim"),
+      duty_(link, [this] { return link_.isJoined; }, [this] { return dispatch(); }) {}
+
+void Dispatcher::lookAtQueue(const QString& job, Instant when) {
+    const EntryPtr entry = book_.find(job);
+    if (entry && entry->labelsMatch && entry->standing != Entry::Standing::Outdated) {
+        queues_.insert(job, std::min(when, queues_.value(job, when)));
+        if (link_.mayClaim) {
+            duty_.runAt(link_.when(when));
+        }
+    }
+}
+
+void Dispatcher::freeStrayRuns() {
+    mayHaveStrays_ = true;
+    duty_.runSoon();
+}
+
+void Dispatcher::reconsider() {
+    // A step under way sets the alarm as it ends.
+    if (link_.mayClaim && !duty_.isBusy()) {
+        setAlarm();
+    }
+}
+
+void Dispatcher::setAlarm() {
+    if (const auto due = firingsDueAt()) {
+        duty_.runAt(*due);
+    }
+    if (!queues_.isEmpty() && runs_.freeSlots() > 0) {
+        duty_.runAt(link_.when(*std::ranges::min_element(queues_)));
+    }
+}
+
+std::optional<BootTime> Dispatcher::firingsDueAt() const {
+    const std::optional<Instant> due = book_.nextDue();
+    if (!due) {
+        return {};
+    }
+    return runs_.freeSlots() > 0 ? link_.when(*due)
+                                 : std::max(link_.when(*due), lastGrantAt_ + patienceForSlot);
+}
+
+Task<> Dispatcher::dispatch() {
+    while (link_.isJoined) {
+        if (!unanswered_ && mayHaveStrays_) {
+            co_await endStrayRuns();
+        }
+        const bool isResend = unanswered_.has_value();
+        if (!isResend && link_.mayClaim) {
+            unanswered_ = nextBatch();
+        }
+        if (!unanswered_) {
+            break;
+        }
+        auto verdicts = co_await unanswered_->request.send(&link_.session, link_.options.minReplicas);
+        if (verdicts.empty()) {
+            // After a long outage, Redis may have granted the batch and dropped its reply since.
+            mayHaveStrays_ = mayHaveStrays_ || isResend;
+            link_.mayClaim = false;
+            onDeclined();
+        }
+        apply(*std::exchange(unanswered_, std::nullopt), std::move(verdicts));
+    }
+    if (link_.mayClaim) {
+        setAlarm();
+    }
+}
+
+Task<> Dispatcher::endStrayRuns() {
+    const auto stored = co_await link_.store.readHash(link_.store.keys().running(link_.session.holder()));
+    std::vector<store::Memory> strays;
+    for (const auto& [id, record] : stored) {
+        if (!runs_.all().contains(QString::fromUtf8(id))) {
+            strays.push_back({"ended", {}, id});
+        }
+    }
+    co_await store::restore(&link_.session, std::move(strays));
+    mayHaveStrays_ = false;
+}
+
+std::optional<Dispatcher::Batch> Dispatcher::nextBatch() {
+    const Instant now = link_.now();
+    isQueuesTurn_ = !isQueuesTurn_;
+    std::optional<Batch> batch = isQueuesTurn_ ? queuesBatch(now) : firingsBatch(now);
+    if (!batch) {
+        batch = isQueuesTurn_ ? firingsBatch(now) : queuesBatch(now);
+    }
+    return batch;
+}
+
+std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
+    const int freeSlots = runs_.freeSlots();
+    if (freeSlots <= 0 && BootClock::now() < lastGrantAt_ + patienceForSlot) {
+        return {};
+    }
+    std::vector<store::Claim> claims;
+    std::vector<EntryPtr> entries;
+    int room = freeSlots > 0 ? std::min(freeSlots, mostClaims) : mostClaims;
+    while (room > 0 && book_.nextDue().value_or(Instant::max()) <= now) {
+        const EntryPtr entry = book_.takeNext();
+        // The report puts it back on the agenda.
+        if (entry->unreported > 0) {
+            continue;
+        }
+        for (store::Claim& claim : claimsFor(entry->job, *entry->cursor, now, entry->splitAt)) {
+            claims.push_back(std::move(claim));
+            entries.push_back(entry);
+        }
+        --room;
+    }
+    if (claims.empty()) {
+        return {};
+    }
+    return Batch{{series_, freeSlots, std::move(claims)}, std::move(entries)};
+}
+
+std::optional<Dispatcher::Batch> Dispatcher::queuesBatch(Instant now) {
+    std::vector<JobPtr> jobs;
+    std::vector<EntryPtr> entries;
+    const size_t room = std::clamp(runs_.freeSlots(), 0, mostClaims);
+    for (auto queue = queues_.begin(); queue != queues_.end() && jobs.size() < room;) {
+        if (queue.value() > now) {
+            ++queue;
+            continue;
+        }
+        if (const EntryPtr entry = book_.find(queue.key()); entry && entry->labelsMatch) {
+            jobs.push_back(entry->job);
+            entries.push_back(entry);
+        }
+        queue = queues_.erase(queue);
+    }
+    if (jobs.empty()) {
+        return {};
+    }
+    return Batch{{series_, runs_.freeSlots(), jobs}, std::move(entries)};
+}
+
+void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts) {
+    using Kind = store::Verdict::Kind;
+    const std::vector<store::Claim>& claims = batch.request.claims();
+    for (size_t i = 0; i < verdicts.size(); ++i) {
+        const EntryPtr& entry = batch.entries.at(i);
+        store::Verdict& verdict = verdicts[i];
+        for (store::Grant& grant : verdict.grants) {
+            runs_.admit(entry, std::move(grant), batch.request.madeAt());
+            lastGrantAt_ = batch.request.madeAt();
+        }
+        if (verdict.kind == Kind::Done && !claims.empty()) {
+            moveCursor(*entry, claims[i].next);
+        } else if (verdict.kind == Kind::Done && verdict.time) {
+            lookAtQueue(entry->job->name, *verdict.time);
+        } else if (verdict.kind == Kind::Moved) {
+            moveCursor(*entry, verdict.time);
+        } else if (verdict.kind == Kind::Split) {
+            entry->splitAt = verdict.time;
+        } else if (verdict.kind == Kind::Outdated) {
+            onOutdated(entry);
+        } else if (verdict.kind == Kind::Broken) {
+            // It comes back as overdue, within a minute.
+            entry->cursor.reset();
+            log::error("cannot claim a job: unexpected data is stored under its keys",
+                       {{"job", entry->job->name}, {"error", verdict.error}});
+        }
+    }
+    for (size_t i = 0; i < batch.entries.size(); ++i) {
+        book_.plan(batch.entries[i]);
+        if (claims.empty() && i >= verdicts.size()) {
+            lookAtQueue(batch.entries[i]->job->name, link_.now());
+        }
+    }
+}
+
+void Dispatcher::moveCursor(Entry& entry, store::Cursor cursor) const {
+    entry.cursor = cursor;
+    entry.reach(cursor);
+    entry.isOverdue = entry.isOverdue && cursor && *cursor <= link_.now();
+}
+
+} // namespace solocron::node

@@ -1,0 +1,80 @@
+#include "node/heartbeat.h"
+
+#include "base/log.h"
+
+#include <QSysInfo>
+
+namespace solocron::node {
+
+Heartbeat::Heartbeat(Link& link, const Runs& runs, OverdueScan& scan)
+    : link_(link), runs_(runs), scan_(scan), record_{.name = link.options.name,
+                                                     .host = QSysInfo::machineHostName(),
+                                                     .version = SOLOCRON_VERSION,
+                                                     .labels = link.options.labels,
+                                                     .slots = link.options.slots},
+      duty_(link, [this] { return link_.isJoined; }, [this] { return beat(); }) {}
+
+void Heartbeat::setState(store::NodeRecord::State state) {
+    record_.state = state;
+    duty_.runSoon();
+}
+
+void Heartbeat::setRejectedReload(const QString& error) {
+    rejectedReload_ = error;
+    duty_.runSoon();
+}
+
+store::BeatRequest Heartbeat::request() {
+    record_.running = runs_.going();
+    record_.clockOffset = wallClock() - link_.now();
+    record_.error = (rejectedReload_.isEmpty() ? link_.problem() : rejectedReload_).left(2000);
+    return {record_, link_.historyLimit, scan_.place(), skipWaiting_};
+}
+
+Task<> Heartbeat::beat() {
+    const BootTime sent = BootClock::now();
+    const store::BeatRequest asked = request();
+    const store::Beat beat = co_await store::beat(&link_.session, asked);
+    const auto self = std::ranges::find(beat.nodes, link_.session.holder(), &store::NodeRecord::holder);
+    if (self == beat.nodes.end()) {
+        throw Error("Redis has this node recorded as dead: restart it");
+    }
+    link_.heard();
+    noteName(*self, beat);
+    const bool isRecovering = beat.isRecovering || link_.isRestoring;
+    link_.mayClaim = link_.isJoined && !isRecovering && !self->replaced &&
+                     !beat.drained.contains(record_.name) && record_.state == store::NodeRecord::State::Up;
+
+    const bool hasMoreWaiting = beat.waiting.size() == store::Beat::pageSize;
+    skipWaiting_ = hasMoreWaiting ? skipWaiting_ + int(beat.waiting.size()) : 0;
+    // Cursors that are still being put back say nothing about what has run.
+    if (isRecovering) {
+        scan_.restart();
+    } else if (scan_.observe(beat)) {
+        duty_.runSoon();
+    }
+    duty_.runAt(sent + (isRecovering || hasMoreWaiting ? 100ms : 1s));
+    onBeat(beat, *self, BootClock::now() - std::exchange(lastBeatAt_, sent) > 4s);
+}
+
+void Heartbeat::noteName(const store::NodeRecord& self, const store::Beat& beat) {
+    // After a wipe, the node has still been there since it first joined.
+    record_.joinedAt = self.replaced ? Instant() : self.joinedAt;
+    if (std::exchange(hasName_, !self.replaced) == !self.replaced ||
+        record_.state != store::NodeRecord::State::Up) {
+        return;
+    }
+    const auto owner = std::ranges::find_if(
+        beat.nodes, [&](const store::NodeRecord& node) { return node.name == self.name && !node.replaced; });
+    if (self.replaced) {
+        log::warning(
+            "another live node has this name; waiting until it stops (give each node its own --name)",
+            {{"node", self.name}, {"its_host", owner == beat.nodes.end() ? QString() : owner->host}});
+    } else {
+        log::info("joined", {{"node", self.name},
+                             {"namespace", link_.options.space},
+                             {"redis", link_.options.redis.displayUrl()}});
+    }
+}
+
+} // namespace solocron::node

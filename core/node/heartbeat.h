@@ -1,0 +1,38 @@
+#pragma once
+
+#include "node/duty.h"
+#include "node/overdue_scan.h"
+#include "node/runs.h"
+
+namespace solocron::node {
+
+/// Tells Redis every second that the node is alive, and learns what it should look at.
+class Heartbeat {
+public:
+    Heartbeat(Link& link, const Runs& runs, OverdueScan& scan);
+
+    /// `self` is the node's own record. `wasSilent`: the others may have given it up since its last beat.
+    std::function<void(const store::Beat& beat, const store::NodeRecord& self, bool wasSilent)> onBeat;
+
+    void beatWithin(Duration wait) { duty_.runAt(BootClock::now() + wait); }
+    bool hasName() const { return hasName_ == true; }
+    void setState(store::NodeRecord::State state);
+    void setRejectedReload(const QString& error);
+
+private:
+    Task<> beat();
+    store::BeatRequest request();
+    void noteName(const store::NodeRecord& self, const store::Beat& beat);
+
+    Link& link_;
+    const Runs& runs_;
+    OverdueScan& scan_;
+    store::NodeRecord record_;
+    QString rejectedReload_;
+    std::optional<bool> hasName_;
+    int skipWaiting_ = 0;
+    BootTime lastBeatAt_;
+    Duty duty_;
+};
+
+} // namespace solocron::node

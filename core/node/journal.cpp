@@ -1,0 +1,61 @@
+#include "node/journal.h"
+
+#include "base/log.h"
+
+namespace solocron::node {
+
+void Journal::started(const Run& run) {
+    lastSkip_.remove(run.job);
+    if (metrics_ && run.cause == Cause::Schedule && run.attempt == 1) {
+        metrics_->observeStart(*run.startedAt - run.scheduledAt);
+    }
+    if (log::enabled(log::Level::Info)) {
+        log::info("run started", {{"job", run.job},
+                                  {"run", run.id},
+                                  {"scheduled_at", formatScheduled(run.scheduledAt)},
+                                  {"cause", nameOf(run.cause)},
+                                  {"part", run.part},
+                                  {"attempt", run.attempt > 1 ? QString::number(run.attempt) : QString()}});
+    }
+}
+
+void Journal::ended(const Run& run, const run::Result& result, Instant at) {
+    // Redis tells of these once it has recorded them.
+    if (result.outcome == Outcome::Skipped || result.outcome == Outcome::Missed) {
+        return;
+    }
+    const Duration length = std::max(0ms, at - run.startedAt.value_or(at));
+    if (metrics_) {
+        metrics_->observeEnd(run.job, result.outcome, length, at);
+    }
+    const bool isGood = result.outcome == Outcome::Succeeded || result.outcome == Outcome::Cancelled;
+    if (log::enabled(isGood ? log::Level::Info : log::Level::Warning)) {
+        (isGood ? log::info : log::warning)("run ended", {{"job", run.job},
+                                                          {"run", run.id},
+                                                          {"outcome", nameOf(result.outcome)},
+                                                          {"duration_ms", QString::number(length.count())},
+                                                          {"reason", result.reason}});
+    }
+}
+
+void Journal::told(const store::Told& told) {
+    if (metrics_) {
+        metrics_->countOutcome(told.job, told.outcome, told.count);
+    }
+    const bool isSkip = told.outcome == Outcome::Skipped;
+    if (isSkip && std::exchange(lastSkip_[told.job], told.reason) == told.reason) {
+        return;
+    }
+    (isSkip ? log::info : log::warning)("firing recorded", {{"job", told.job},
+                                                            {"outcome", nameOf(told.outcome)},
+                                                            {"count", QString::number(told.count)},
+                                                            {"reason", told.reason}});
+}
+
+void Journal::redisFailed() {
+    if (metrics_) {
+        metrics_->countRedisError();
+    }
+}
+
+} // namespace solocron::node

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "node/metrics.h"
+#include "node/runs.h"
+
+namespace solocron::node {
+
+/// Writes what becomes of firings to the log and, if they are served, to the metrics.
+class Journal {
+public:
+    explicit Journal(bool keepsMetrics) : metrics_(keepsMetrics ? std::make_unique<Metrics>() : nullptr) {}
+
+    void started(const Run& run);
+    void ended(const Run& run, const run::Result& result, Instant at);
+    void told(const store::Told& told);
+    void redisFailed();
+
+    /// Only if it keeps them.
+    Metrics& metrics() { return *metrics_; }
+
+private:
+    std::unique_ptr<Metrics> metrics_;
+    /// Job → the last reason that was logged for skipping it, which is not repeated for every firing.
+    QHash<QString, QString> lastSkip_;
+};
+
+} // namespace solocron::node

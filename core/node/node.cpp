@@ -1,0 +1,206 @@
+#include "node/node.h"
+
+#include "base/log.h"
+#include "node/alerter.h"
+#include "node/dispatcher.h"
+#include "node/heartbeat.h"
+#include "node/journal.h"
+#include "node/pinger.h"
+#include "node/placement.h"
+#include "node/probe_server.h"
+#include "node/publisher.h"
+#include "node/recovery.h"
+#include "node/renewer.h"
+#include "node/reporter.h"
+#include "node/shutdown.h"
+#include "node/wake_listener.h"
+
+#include <QSysInfo>
+
+namespace solocron::node {
+namespace {
+
+Options completed(Options options) {
+    const QString host = QSysInfo::machineHostName();
+    options.name = options.name.isEmpty() ? host : options.name;
+    store::checkName("the node's name", options.name, 253);
+    if (!options.labels.contains("host")) {
+        options.labels.insert("host", host);
+    }
+    return options;
+}
+
+} // namespace
+
+/// Owns the duties, and tells each what the others have found.
+class Node::Impl {
+public:
+    Impl(Options options, Stopped stopped)
+        : journal(!options.listen.isEmpty()),
+          link(completed(std::move(options)), [this](const store::Told& told) { journal.told(told); }),
+          shutdown(link, runs, heartbeat, [this] { return hasLooseEnds(); }, std::move(stopped)) {
+        connectRuns();
+        connectJobs();
+        connectRedis();
+        if (!link.options.listen.isEmpty()) {
+            probes.emplace(link.options.listen, ProbeServer::Answers{[this] { return whyNotReady(); },
+                                                                     [this] { return metrics(); }});
+        }
+        recovery.join();
+    }
+
+    ~Impl() {
+        listener.close();
+        link.store.redis().close();
+    }
+
+    Q_DISABLE_COPY_MOVE(Impl)
+
+    QString whyNotReady() const {
+        if (shutdown.hasBegun()) {
+            return "stopping";
+        }
+        if (link.isAway() || !link.hasEverJoined()) {
+            return "not connected to Redis";
+        }
+        if (!link.isJoined || link.isRestoring) {
+            return "putting back what Redis forgot";
+        }
+        if (!heartbeat.hasName()) {
+            return "waiting for its name";
+        }
+        return publisher.isDone() ? link.problem() : "storing its jobs";
+    }
+
+    Journal journal;
+    Link link;
+    JobBook book;
+    Runs runs{link};
+    Renewer renewer{link, runs};
+    Reporter reporter{link, runs, book};
+    Dispatcher dispatcher{link, book, runs};
+    Publisher publisher{link, book};
+    Placement placement{link, book};
+    OverdueScan scan{book};
+    Heartbeat heartbeat{link, runs, scan};
+    Recovery recovery{link, runs, [this] {
+                          return publisher.isDone() && renewer.hasTakenBackAll() && dispatcher.isSettled();
+                      }};
+    WakeListener listener{link};
+    Alerter alerter{link, book};
+    Pinger pinger;
+    Shutdown shutdown;
+    std::optional<ProbeServer> probes;
+    bool hasBeenReady = false;
+
+private:
+    void connectRuns() {
+        runs.onRenewalDue = [this](BootTime when) { renewer.renewBy(when); };
+        runs.onStarted = [this](const HeldRun& held) {
+            journal.started(held.run);
+            reporter.started(held);
+            pinger.started(held);
+        };
+        runs.onEnded = [this](const HeldPtr& held, run::Result result) {
+            journal.ended(held->run, result, link.session.clock().at(result.finishedAt));
+            pinger.ended(*held, result.outcome);
+            reporter.ended(held, std::move(result));
+            if (runs.freeSlots() == 1) {
+                dispatcher.reconsider();
+            }
+        };
+        reporter.onQueued = [this](const QString& job) { dispatcher.lookAtQueue(job, link.now()); };
+    }
+
+    void connectJobs() {
+        book.onEarlier = [this] { dispatcher.reconsider(); };
+        dispatcher.onOutdated = [this](const EntryPtr& entry) { publisher.offerAgain(entry); };
+        placement.onContested = dispatcher.onOutdated;
+    }
+
+    void connectRedis() {
+        link.onRedisError = [this] {
+            journal.redisFailed();
+            heartbeat.beatWithin(100ms);
+        };
+        link.onRefused = [this](std::exception_ptr why) { shutdown.end(std::move(why)); };
+        link.onForgot = [this] {
+            scan.remember();
+            publisher.offerAllAgain();
+            renewer.takeBackAll();
+            dispatcher.freeStrayRuns();
+            recovery.join();
+        };
+        recovery.onJoined = [this] { heartbeat.beatWithin(0ms); };
+        dispatcher.onDeclined = recovery.onJoined;
+        publisher.onDone = recovery.onJoined;
+        heartbeat.onBeat = std::bind_front(&Impl::observe, this);
+        listener.onHint = [this](const QString& job) {
+            job.isEmpty() ? heartbeat.beatWithin(0ms) : dispatcher.lookAtQueue(job, Instant());
+        };
+    }
+
+    void observe(const store::Beat& beat, const store::NodeRecord& self, bool wasSilent) {
+        publisher.observe(self);
+        if (placement.observe(beat) || wasSilent) {
+            placement.reconsider();
+            scan.restart();
+            heartbeat.beatWithin(0ms);
+        }
+        recovery.observe(beat, scan.isComplete());
+        for (const auto& [runId, reason] : beat.cancels.asKeyValueRange()) {
+            runs.cancel(runId, reason);
+        }
+        for (const auto& [job, at] : beat.waiting) {
+            dispatcher.lookAtQueue(job, at);
+        }
+        dispatcher.reconsider();
+        if (beat.hasAlerts) {
+            alerter.look();
+        }
+        shutdown.observe(self);
+        if (!hasBeenReady && whyNotReady().isEmpty()) {
+            hasBeenReady = true;
+            log::info("ready to claim firings", {{"jobs", QString::number(book.entries().size())}});
+        }
+    }
+
+    bool hasLooseEnds() const {
+        return !runs.all().isEmpty() || !dispatcher.isSettled() || link.isRestoring || !pinger.isIdle() ||
+               !alerter.isIdle();
+    }
+
+    QByteArray metrics() {
+        return journal.metrics().text(
+            {link.mayClaim, runs.going(), link.options.slots, int(book.entries().size())});
+    }
+};
+
+Node::Node(Options options, const std::vector<JobPtr>& jobs, const Callbacks& callbacks, Stopped stopped)
+    : impl_(std::make_unique<Impl>(std::move(options), std::move(stopped))) {
+    setJobs(jobs, callbacks);
+}
+
+Node::~Node() = default;
+
+void Node::setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks) {
+    impl_->book.replace(jobs, callbacks, impl_->link.options.labels);
+    impl_->publisher.jobsChanged();
+    impl_->placement.reconsider();
+    impl_->heartbeat.setRejectedReload({});
+}
+
+void Node::rejectReload(const QString& error) {
+    log::error("the job files are invalid; keeping the jobs from before", {{"error", error}});
+    impl_->heartbeat.setRejectedReload(error);
+}
+
+void Node::stop() {
+    impl_->shutdown.begin();
+}
+
+QString Node::whyNotReady() const {
+    return impl_->whyNotReady();
+}
+
+} // namespace solocron::node

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "job/job.h"
+#include "redis/settings.h"
+
+namespace solocron::node {
+
+struct Options {
+    redis::Settings redis;
+    QString space = "default";
+    /// Empty: the host's name.
+    QString name;
+    /// `host` is added unless it is given.
+    TextMap labels;
+    int slots = 256;
+    int minReplicas = 0;
+    qint64 historyLimit = 1LL << 30;
+    /// How long stop() lets runs finish before it cancels them.
+    std::optional<Duration> stopTimeout;
+    /// Where to serve probes and metrics, as [host]:port. Empty: nowhere.
+    QString listen;
+};
+
+} // namespace solocron::node

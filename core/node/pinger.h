@@ -1,0 +1,27 @@
+#pragma once
+
+#include "node/runs.h"
+#include "run/http_client.h"
+
+namespace solocron::node {
+
+/// Calls a job's `ping` URL as Healthchecks expects: /start, the URL itself on success, and /fail.
+/// A ping is tried once: a monitor that hears nothing raises its own alarm.
+class Pinger {
+public:
+    void started(const HeldRun& held);
+    void ended(const HeldRun& held, Outcome outcome);
+
+    bool isIdle() const { return pending_.isEmpty(); }
+
+private:
+    void ping(const HeldRun& held, const QString& suffix);
+    Task<> sendInOrder(QString runId, JobPtr job);
+
+    /// Run id → the suffixes still to be called, so that an end never overtakes its start.
+    QHash<QString, QStringList> pending_;
+    // Last, so that its requests end while the rest still exists.
+    run::HttpClient http_;
+};
+
+} // namespace solocron::node

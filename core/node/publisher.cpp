@@ -1,0 +1,102 @@
+#include "node/publisher.h"
+
+#include "base/log.h"
+
+namespace solocron::node {
+
+// A node that waits for its name changes nothing, except to put back what Redis forgot.
+Publisher::Publisher(Link& link, JobBook& book)
+    : link_(link), book_(book),
+      duty_(
+          link, [this] { return link_.isJoined && hasName_ && (*hasName_ || link_.isRestoring); },
+          [this] { return publish(); }) {}
+
+void Publisher::observe(const store::NodeRecord& self) {
+    hasName_ = !self.replaced;
+    isUp_ = self.state == store::NodeRecord::State::Up;
+    storedFingerprint_ = self.table;
+    if (isTableStale() && !duty_.isBusy()) {
+        duty_.runSoon();
+    }
+}
+
+bool Publisher::isTableStale() const {
+    return hasName_ == true && isUp_ && storedFingerprint_ != book_.fingerprint();
+}
+
+void Publisher::jobsChanged() {
+    unoffered_.clear();
+    for (const EntryPtr& entry : book_.entries()) {
+        if (entry->standing == Entry::Standing::Unoffered) {
+            unoffered_.push_back(entry);
+        }
+    }
+    duty_.runSoon();
+}
+
+void Publisher::offerAgain(const EntryPtr& entry) {
+    if (entry->standing == Entry::Standing::InForce || entry->standing == Entry::Standing::Outdated) {
+        entry->standing = Entry::Standing::Unoffered;
+        book_.plan(entry);
+        unoffered_.push_back(entry);
+        duty_.runSoon();
+    }
+}
+
+void Publisher::offerAllAgain() {
+    hasName_.reset();
+    for (const EntryPtr& entry : book_.entries()) {
+        offerAgain(entry);
+    }
+}
+
+Task<> Publisher::publish() {
+    while (link_.isJoined && (isTableStale() || !unoffered_.empty())) {
+        if (isTableStale()) {
+            const QString fingerprint = book_.fingerprint();
+            co_await store::publish(&link_.session, book_.table(), fingerprint);
+            storedFingerprint_ = fingerprint;
+        } else {
+            co_await offerBatch();
+        }
+    }
+    onDone();
+}
+
+Task<> Publisher::offerBatch() {
+    constexpr size_t mostOffers = 250;
+    constexpr qsizetype mostBytes = 1 << 20;
+    std::vector<EntryPtr> entries;
+    std::vector<store::Offer> offers;
+    for (qsizetype bytes = 0; offers.size() < std::min(unoffered_.size(), mostOffers) && bytes < mostBytes;) {
+        const EntryPtr& entry = entries.emplace_back(unoffered_[offers.size()]);
+        offers.push_back(
+            {entry->job, entry->labelsMatch, entry->rank, link_.isRestoring ? entry->reached : std::nullopt});
+        bytes += entry->job->publicJson.size();
+    }
+    const std::vector<store::OfferReply> replies = co_await store::offer(&link_.session, std::move(offers));
+    for (size_t i = 0; i < replies.size(); ++i) {
+        accept(entries.at(i), replies[i]);
+    }
+    while (!unoffered_.empty() && unoffered_.front()->standing != Entry::Standing::Unoffered) {
+        unoffered_.pop_front();
+    }
+}
+
+void Publisher::accept(const EntryPtr& entry, const store::OfferReply& reply) {
+    if (entry->standing == Entry::Standing::Dropped) {
+        return;
+    }
+    entry->standing = reply.isInForce ? Entry::Standing::InForce : Entry::Standing::Outdated;
+    entry->rank = reply.rank;
+    if (reply.isInForce) {
+        entry->cursor = reply.cursor;
+        entry->reach(reply.cursor);
+    } else if (!reply.error.isEmpty()) {
+        log::error("cannot offer a job: unexpected data is stored under its keys",
+                   {{"job", entry->job->name}, {"error", reply.error}});
+    }
+    book_.plan(entry);
+}
+
+} // namespace solocron::node

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "node/duty.h"
+#include "node/job_book.h"
+
+#include <deque>
+
+namespace solocron::node {
+
+/// Keeps Redis's copy of the node's job table current, and offers its definitions.
+class Publisher {
+public:
+    Publisher(Link& link, JobBook& book);
+
+    /// It has become done.
+    std::function<void()> onDone;
+
+    /// The node's own record, from a heartbeat.
+    void observe(const store::NodeRecord& self);
+    /// The book has new entries.
+    void jobsChanged();
+    /// Asks Redis again whether this definition is in force.
+    void offerAgain(const EntryPtr& entry);
+    /// Redis forgot: the table and all definitions are to be put back.
+    void offerAllAgain();
+
+    /// Redis has the table, and has answered every offer.
+    bool isDone() const { return hasName_ && !isTableStale() && unoffered_.empty(); }
+
+private:
+    bool isTableStale() const;
+    Task<> publish();
+    Task<> offerBatch();
+    void accept(const EntryPtr& entry, const store::OfferReply& reply);
+
+    Link& link_;
+    JobBook& book_;
+    /// Whether the node has its name; nothing until a heartbeat has told.
+    std::optional<bool> hasName_;
+    bool isUp_ = true;
+    QString storedFingerprint_;
+    std::deque<EntryPtr> unoffered_;
+    Duty duty_;
+};
+
+} // namespace solocron::node

@@ -1,0 +1,90 @@
+#include "node/recovery.h"
+
+#include "base/log.h"
+#include "redis/info.h"
+
+namespace solocron::node {
+
+Recovery::Recovery(Link& link, Runs& runs, std::function<bool()> isAllBack)
+    : link_(link), runs_(runs), join_(
+                                    link, [] { return true; }, [this] { return joinAndRestore(); }),
+      report_(
+          link, [this, isAllBack] { return link_.isJoined && isAllBack(); }, [this] { return reportBack(); }),
+      fetch_(link, [this] { return link_.isJoined; }, [this] { return fetchPauses(); }) {}
+
+void Recovery::observe(const store::Beat& beat, bool knowsCursors) {
+    if (knowsCursors) {
+        peers_.clear();
+    }
+    for (const store::NodeRecord& node : beat.nodes) {
+        if (node.state == store::NodeRecord::State::Up || node.state == store::NodeRecord::State::Stopping) {
+            peers_.insert(node.holder);
+        }
+    }
+    isDrained_ = beat.drained.contains(link_.options.name);
+    if (std::exchange(pausesVersion_, beat.pausesVersion) != beat.pausesVersion) {
+        fetch_.runSoon();
+    }
+}
+
+Task<> Recovery::joinAndRestore() {
+    if (link_.isJoined) {
+        co_return;
+    }
+    redisWasAway_ = redisWasAway_ || link_.isAway();
+    const bool isRecovering = co_await link_.session.join(redisWasAway_, peers_.values());
+    link_.heard();
+    if (isRecovering && !link_.isRestoring) {
+        join_.runAt(BootClock::now() + 100ms);
+        co_return;
+    }
+    co_await inspectServer();
+    if (link_.isRestoring) {
+        co_await store::restore(&link_.session, memories());
+        report_.runSoon();
+    }
+    link_.joined();
+    onJoined();
+}
+
+Task<> Recovery::inspectServer() {
+    const redis::Command info{{"INFO", "memory"}, link_.store.keys().meta()};
+    const redis::Reply reply = co_await link_.store.redis().call(info);
+    const QHash<QString, QString> memory = redis::parseInfo(reply);
+    const qint64 maxMemory = memory.value("maxmemory").toLongLong();
+    const QString policy = memory.value("maxmemory_policy");
+    link_.historyLimit =
+        maxMemory > 0 ? std::min(link_.options.historyLimit, maxMemory / 4) : link_.options.historyLimit;
+    if (!policy.isEmpty() && policy != "noeviction") {
+        log::warning("Redis may evict leases when it is full, and then runs can overlap: set "
+                     "maxmemory-policy to noeviction",
+                     {{"maxmemory-policy", policy}});
+    }
+}
+
+std::vector<store::Memory> Recovery::memories() const {
+    std::vector<store::Memory> memories(runs_.taken().begin(), runs_.taken().end());
+    for (const auto& [job, pause] : pauses_) {
+        memories.push_back({"pause", job, pause});
+    }
+    if (isDrained_) {
+        memories.push_back({"drained"});
+    }
+    return memories;
+}
+
+Task<> Recovery::reportBack() {
+    const std::vector<store::Memory> done{{"done"}};
+    co_await store::restore(&link_.session, done);
+    link_.isRestoring = false;
+    log::info("put back this node's jobs, cursors, pauses and leases");
+    onJoined();
+}
+
+Task<> Recovery::fetchPauses() {
+    auto pauses = co_await link_.store.readHash(link_.store.keys().pauses());
+    co_await store::confirmEpoch(&link_.session);
+    pauses_ = std::move(pauses);
+}
+
+} // namespace solocron::node

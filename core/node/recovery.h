@@ -1,0 +1,43 @@
+#pragma once
+
+#include "node/duty.h"
+#include "node/runs.h"
+
+#include <QSet>
+
+namespace solocron::node {
+
+/// Joins the namespace, remembers what operators and other nodes have done, and joins again and puts
+/// that back whenever Redis forgets.
+class Recovery {
+public:
+    /// `isAllBack` says whether the other duties have put back their leases and cursors.
+    Recovery(Link& link, Runs& runs, std::function<bool()> isAllBack);
+
+    std::function<void()> onJoined;
+
+    void join() { join_.runSoon(); }
+    /// A node that has left is forgotten only once `knowsCursors`: until then, it may be the only one
+    /// to know that a firing ran.
+    void observe(const store::Beat& beat, bool knowsCursors);
+
+private:
+    Task<> joinAndRestore();
+    Task<> inspectServer();
+    std::vector<store::Memory> memories() const;
+    Task<> reportBack();
+    Task<> fetchPauses();
+
+    Link& link_;
+    Runs& runs_;
+    QSet<QString> peers_;
+    bool isDrained_ = false;
+    bool redisWasAway_ = false;
+    std::vector<std::pair<QByteArray, QByteArray>> pauses_;
+    QByteArray pausesVersion_;
+    Duty join_;
+    Duty report_;
+    Duty fetch_;
+};
+
+} // namespace solocron::node

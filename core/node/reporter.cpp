@@ -1,0 +1,117 @@
+#include "node/reporter.h"
+
+#include "base/log.h"
+
+namespace solocron::node {
+namespace {
+
+constexpr Duration outputInterval = 500ms;
+
+store::StoredOutput toStored(run::Output output) {
+    return {std::move(output.head), output.dropped, std::move(output.tail)};
+}
+
+} // namespace
+
+// After a wipe, the jobs must be back before their runs can be recorded.
+Reporter::Reporter(Link& link, Runs& runs, JobBook& book)
+    : link_(link), runs_(runs), book_(book), series_(link.session, "finish"),
+      ends_(
+          link, [this] { return link_.isJoined && !link_.isRestoring; }, [this] { return reportEnds(); }),
+      output_(link, [this] { return link_.isJoined && !link_.isAway(); }, [this] { return storeOutput(); }) {}
+
+void Reporter::started(const HeldRun& held) {
+    if (held.job->outputLimit > 0) {
+        output_.runAt(BootClock::now() + outputInterval);
+    }
+}
+
+void Reporter::ended(const HeldPtr& held, run::Result result) {
+    ++held->entry->unreported;
+    ended_.push_back({held,
+                      {held->record, result.outcome, std::move(result.reason), result.exitCode,
+                       link_.session.clock().at(result.finishedAt), toStored(std::move(result.output))}});
+    ends_.runSoon();
+}
+
+size_t Reporter::batchLength() const {
+    constexpr size_t mostRuns = 200;
+    constexpr qsizetype mostBytes = 1 << 20;
+    size_t length = 0;
+    for (qsizetype bytes = 0; length < std::min(ended_.size(), mostRuns) && bytes < mostBytes; ++length) {
+        bytes += ended_[length].ending.output.size();
+    }
+    return length;
+}
+
+Task<> Reporter::reportEnds() {
+    while (!ended_.empty() && link_.isJoined) {
+        if (!unanswered_) {
+            const size_t length = batchLength();
+            // Locks go first, so that whoever gets the lease next finds the lock free.
+            std::vector<Task<>> releases;
+            for (size_t i = 0; i < length; ++i) {
+                if (ended_[i].held->lock) {
+                    releases.push_back(releaseLock(ended_[i].held));
+                }
+            }
+            co_await awaitAll(std::move(releases));
+            unanswered_.emplace(series_);
+            for (size_t i = 0; i < length; ++i) {
+                unanswered_->add(ended_[i].ending);
+            }
+        }
+        const auto receipts = co_await unanswered_->send(&link_.session);
+        unanswered_.reset();
+        for (const auto& receipt : receipts) {
+            acknowledge(receipt);
+        }
+    }
+    if (!ended_.empty()) {
+        ends_.runSoon();
+    }
+}
+
+Task<> Reporter::releaseLock(HeldPtr held) {
+    try {
+        co_await held->lock->release();
+    } catch (const redis::Error& error) {
+        const bool mayStillExist =
+            BootClock::now() < std::max(held->lockTrustedUntil, held->leaseTrustedUntil);
+        if (error.failure() == redis::Failure::Closed ||
+            (error.failure() == redis::Failure::Unreachable && mayStillExist)) {
+            throw;
+        }
+    }
+}
+
+void Reporter::acknowledge(const store::FinishRequest::Receipt& receipt) {
+    const HeldPtr held = std::move(ended_.front().held);
+    ended_.pop_front();
+    runs_.forget(*held);
+    --held->entry->unreported;
+    book_.plan(held->entry);
+    if (receipt.hasQueuedRuns) {
+        onQueued(held->run.job);
+    }
+    if (!receipt.error.isEmpty()) {
+        log::error("cannot record a run: unexpected data is stored under its job's keys",
+                   {{"job", held->run.job}, {"run", held->run.id}, {"error", receipt.error}});
+    }
+}
+
+Task<> Reporter::storeOutput() {
+    const QStringList runIds = runs_.all().keys();
+    // One at a time, so that a renewal never waits behind much output.
+    for (const QString& runId : runIds) {
+        if (auto output = runs_.runner().freshOutput(runId)) {
+            const store::StoredOutput stored = toStored(std::move(*output));
+            co_await store::writeOutput(&link_.session, runId, stored);
+        }
+    }
+    if (runs_.going() > 0) {
+        output_.runAt(BootClock::now() + outputInterval);
+    }
+}
+
+} // namespace solocron::node

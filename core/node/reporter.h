@@ -1,0 +1,42 @@
+#pragma once
+
+#include "node/duty.h"
+#include "node/runs.h"
+#include "store/reports.h"
+
+namespace solocron::node {
+
+/// Stores the output of runs as they go, and their ends, however long Redis is away.
+class Reporter {
+public:
+    Reporter(Link& link, Runs& runs, JobBook& book);
+
+    /// The job may have a queued run that can start now.
+    std::function<void(const QString& job)> onQueued;
+
+    void started(const HeldRun& held);
+    void ended(const HeldPtr& held, run::Result result);
+
+private:
+    struct Ended {
+        HeldPtr held;
+        store::Ending ending;
+    };
+
+    Task<> reportEnds();
+    size_t batchLength() const;
+    Task<> releaseLock(HeldPtr held);
+    void acknowledge(const store::FinishRequest::Receipt& receipt);
+    Task<> storeOutput();
+
+    Link& link_;
+    Runs& runs_;
+    JobBook& book_;
+    std::deque<Ended> ended_;
+    store::RequestSeries series_;
+    std::optional<store::FinishRequest> unanswered_;
+    Duty ends_;
+    Duty output_;
+};
+
+} // namespace solocron::node

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "node/job_book.h"
+#include "node/link.h"
+#include "store/claims.h"
+#include "store/named_lock.h"
+
+#include <deque>
+
+namespace solocron::node {
+
+/// A run that Redis has granted to this node, until its end is recorded.
+struct HeldRun {
+    enum class Phase { Preparing, Going, Ended };
+
+    EntryPtr entry;
+    JobPtr job;
+    Run run;
+    QByteArray record;
+    Phase phase = Phase::Preparing;
+
+    BootTime leaseTrustedUntil;
+    std::unique_ptr<store::NamedLock> lock;
+    BootTime lockTrustedUntil;
+    BootTime renewAt;
+    /// Redis forgot, so a free lease or lock is no sign that someone else had it.
+    bool mayTakeBack = false;
+
+    BootTime trustedUntil() const {
+        return lock ? std::min(leaseTrustedUntil, lockTrustedUntil) : leaseTrustedUntil;
+    }
+};
+
+using HeldPtr = std::shared_ptr<HeldRun>;
+
+/// How long after sending its request a node may rely on a key that lasts this long.
+Duration trustIn(Duration length);
+Duration renewalInterval(const Job& job);
+
+/// The runs that the node holds.
+class Runs {
+public:
+    explicit Runs(Link& link);
+
+    std::function<void(BootTime)> onRenewalDue;
+    std::function<void(const HeldRun&)> onStarted;
+    std::function<void(const HeldPtr&, run::Result)> onEnded;
+
+    const QHash<QString, HeldPtr>& all() const { return held_; }
+    /// How many have not ended.
+    int going() const { return going_; }
+    int freeSlots() const { return link_.options.slots - going_; }
+    run::Runner& runner() { return runner_; }
+
+    /// Starts the run now or, if it needs a lock or its claim is stale, once a renewal has gone through.
+    void admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt);
+    void start(HeldRun& held);
+    /// Ends a run that has not started.
+    void abandon(const HeldPtr& held, Outcome outcome, const QString& reason);
+    void cancel(const QString& runId, const QString& reason);
+    void cancelAll(const QString& reason);
+    /// Its end is recorded.
+    void forget(const HeldRun& held) { held_.remove(held.run.id); }
+
+    /// The latest runs that came from the queue, which a rollback could put back there.
+    const std::deque<store::Memory>& taken() const { return taken_; }
+
+private:
+    void end(const HeldPtr& held, run::Result result);
+
+    Link& link_;
+    QHash<QString, HeldPtr> held_;
+    int going_ = 0;
+    std::deque<store::Memory> taken_;
+    run::Runner runner_;
+};
+
+} // namespace solocron::node

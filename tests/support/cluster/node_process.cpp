@@ -1,0 +1,61 @@
+#include "support/cluster/node_process.h"
+
+#include "support/cluster/cluster.h"
+#include "support/main/paths.h"
+
+#include <QFile>
+
+#include <csignal>
+#include <sys/prctl.h>
+
+namespace solocron::test {
+
+NodeProcess::NodeProcess(QString name, const QStringList& arguments, const QProcessEnvironment& environment,
+                         QString logFile)
+    : name_(std::move(name)), logFile_(std::move(logFile)) {
+    process_.setProcessEnvironment(environment);
+    process_.setProcessChannelMode(QProcess::MergedChannels);
+    process_.setStandardOutputFile(logFile_, QIODevice::Append);
+    process_.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+    process_.start(programPath("solocron"), QStringList{"node", "--name", name_} + arguments);
+    if (!process_.waitForStarted()) {
+        throw Error("cannot start a node: " + process_.errorString());
+    }
+}
+
+NodeProcess::~NodeProcess() {
+    process_.kill();
+    process_.waitForFinished();
+}
+
+QString NodeProcess::log() const {
+    QFile file(logFile_);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+void NodeProcess::signal(int number) {
+    if (isRunning()) {
+        ::kill(pid_t(pid()), number);
+    }
+}
+
+bool NodeProcess::isRunning() {
+    return process_.state() != QProcess::NotRunning && !process_.waitForFinished(0);
+}
+
+int NodeProcess::wait() {
+    await(name_ + " to exit", [this] { return !isRunning(); });
+    return process_.exitStatus() == QProcess::NormalExit ? process_.exitCode() : -1;
+}
+
+int NodeProcess::stop() {
+    signal(SIGTERM);
+    return wait();
+}
+
+void NodeProcess::kill() {
+    signal(SIGKILL);
+    wait();
+}
+
+} // namespace solocron::test
