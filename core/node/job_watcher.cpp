@@ -41,7 +41,7 @@ QByteArray JobWatcher::stamp() const {
             const QByteArray path = QFile::encodeName(file);
             stat(path.constData(), &status);
             for (const qint64 number :
-                 {qint64(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
+                 {long(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}) {
                 stamp += ' ' + QByteArray::number(number);
             }
             stamp += path;

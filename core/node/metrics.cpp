@@ -21,8 +21,9 @@ double inSeconds(Duration length) {
 } // namespace
 
 struct Metrics::Families {
-    template <typename Builder>
-    auto& family(Builder builder, const char* name, const char* help) {
+    template <typename Metric>
+    prometheus::Family<Metric>& family(prometheus::detail::Builder<Metric> builder, const char* name,
+                                       const char* help) {
         return builder.Name(name).Help(help).Register(registry);
     }
 
