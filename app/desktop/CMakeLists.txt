@@ -1,0 +1,5 @@
+if(NOT SOLOCRON_DESKTOP)
+    return()
+endif()
+solocron_program(solocron-desktop . solocron_ui_window solocron_redis CLI11::CLI11)
+qt_add_resources(solocron-desktop demo PREFIX /demo BASE ../../resources/demo FILES ../../resources/demo/jobs.toml)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "client/connection.h"
+
+#include <QStringList>
+
+#include <optional>
+
+namespace solocron::desktop {
+
+struct Options {
+    /// With no URL if nothing gives one.
+    client::Connection connection;
+    QStringList jobPaths;
+    bool readOnly = false;
+    bool demo = false;
+};
+
+/// Nothing if it has answered --help or --version. Throws InputError.
+std::optional<Options> parseOptions(int argc, char** argv);
+
+} // namespace solocron::desktop

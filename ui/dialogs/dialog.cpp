@@ -1,0 +1,73 @@
+#include "ui/dialogs/dialog.h"
+
+#include "base/error.h"
+#include "ui/models/words.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+
+#include <QPushButton>
+
+namespace solocron::ui {
+namespace {
+
+class Confirmation : public Dialog {
+public:
+    Confirmation(QWidget* parent, const Question& question)
+        : Dialog(parent, question.heading, question.acceptText) {
+        body_->addWidget(named(wrappedLabel(question.consequence), "consequence"));
+        QPushButton* cancel = buttons_->button(QDialogButtonBox::Cancel);
+        cancel->setText("Go back");
+        cancel->setDefault(true);
+        cancel->setFocus();
+    }
+};
+
+} // namespace
+
+Dialog::Dialog(QWidget* parent, const QString& heading, const QString& acceptText)
+    : QDialog(parent), body_(new QVBoxLayout), notice_(named(new Notice, "notice")),
+      buttons_(new QDialogButtonBox(QDialogButtonBox::Cancel)),
+      acceptButton_(named(buttons_->addButton(acceptText, QDialogButtonBox::AcceptRole), "accept")) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(oneLine(heading, 80));
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(20, 18, 20, 16);
+    column->setSpacing(12);
+    column->addStrut(440);
+    column->addWidget(titleLabel(windowTitle()));
+    column->addLayout(body_, 1);
+    column->addWidget(notice_);
+    column->addWidget(buttons_);
+    acceptButton_->setDefault(true);
+    connect(buttons_, &QDialogButtonBox::accepted, this, &Dialog::accept);
+    connect(buttons_, &QDialogButtonBox::rejected, this, &Dialog::reject);
+}
+
+void Dialog::accept() {
+    try {
+        submit();
+        QDialog::accept();
+    } catch (const Error& error) {
+        showProblem(error.message());
+    }
+}
+
+void Dialog::showProblem(const QString& problem) {
+    notice_->say({Glyph::Alert, Tone::Bad}, problem);
+}
+
+QFormLayout* newForm(QWidget* parent) {
+    auto* form = new QFormLayout(parent);
+    form->setHorizontalSpacing(12);
+    form->setVerticalSpacing(8);
+    form->setLabelAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    return form;
+}
+
+void confirm(QWidget* parent, const Question& question, std::function<void()> proceed) {
+    auto* dialog = new Confirmation(parent, question);
+    QObject::connect(dialog, &QDialog::accepted, parent, std::move(proceed));
+    dialog->open();
+}
+
+} // namespace solocron::ui

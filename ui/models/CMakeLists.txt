@@ -1,0 +1,1 @@
+solocron_library(ui_models . solocron_client)

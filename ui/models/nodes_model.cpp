@@ -1,0 +1,161 @@
+#include "ui/models/nodes_model.h"
+
+#include "ui/models/jobs_model.h"
+#include "ui/models/runs_model.h"
+#include "ui/models/words.h"
+
+namespace solocron::ui {
+namespace {
+
+using client::NodeState;
+using client::NodeStatus;
+
+Cell nodeStateCell(const NodeStatus& node, Instant now) {
+    const QString heard = "heartbeat " + relativeText(std::min(node.seenAt, now), now);
+    switch (node.state) {
+    case NodeState::Up:
+        return {"Up", heard, {Glyph::Check, Tone::Good}};
+    case NodeState::Draining:
+        return {!node.drained      ? "Stopping"
+                : node.running > 0 ? "Draining"
+                                   : "Drained",
+                heard,
+                {Glyph::Drain, Tone::Warning},
+                true};
+    case NodeState::Silent:
+        return {"Silent", heard, {Glyph::Alert, Tone::Bad}, true};
+    case NodeState::Stopped:
+        break;
+    }
+    return {node.drained ? "Stopped, drained" : "Stopped", heard, {Glyph::Slash, Tone::Muted}, true};
+}
+
+Cell slotsCell(const NodeStatus& node) {
+    return {.text = QString("%1 of %2").arg(node.running).arg(node.slots),
+            .look = {Glyph::None, node.running >= node.slots ? Tone::Warning : Tone::Busy},
+            .bar = double(node.running) / std::max(1, node.slots)};
+}
+
+Cell jobCountCell(const NodeStatus& node) {
+    const QString count = countText(node.jobs.size(), "job");
+    const QString outdated =
+        node.outdated.isEmpty() ? QString() : numberText(node.outdated.size()) + " outdated";
+    if (!node.error.isEmpty()) {
+        return {dotted({count, outdated}), oneLine(node.error), {Glyph::Cross, Tone::Bad}, true};
+    }
+    return outdated.isEmpty() ? Cell{count} : Cell{count, outdated, {Glyph::Alert, Tone::Warning}, true};
+}
+
+Cell labelsCell(const NodeStatus& node) {
+    QStringList labels;
+    for (const auto& [name, value] : node.labels.asKeyValueRange()) {
+        if (name != "host") {
+            labels.append(name + '=' + value);
+        }
+    }
+    return {oneLine(labels.join(", "))};
+}
+
+Cell offsetCell(Duration offset) {
+    const Duration size = std::chrono::abs(offset);
+    const QString text = (offset < 0ms ? "−" : "+") + lengthText(size);
+    return size < 5s ? Cell{text}
+                     : Cell{text,
+                            offset < 0ms ? "behind Redis" : "ahead of Redis",
+                            {Glyph::Clock, Tone::Warning},
+                            true};
+}
+
+Cell definitionCell(const client::NodeJob& row, const client::JobStatus* job) {
+    if (row.outdated) {
+        return {"Outdated",
+                oneLine(row.digest + (job ? ", while " + job->digest + " is in force" : QString())),
+                {Glyph::Alert, Tone::Warning},
+                true};
+    }
+    if (row.labelMismatch) {
+        return {"Not for this node", "it lacks the job's labels", {Glyph::Slash, Tone::Muted}, true};
+    }
+    return {"In force", oneLine(row.digest), {Glyph::Check, Tone::Muted}};
+}
+
+} // namespace
+
+NodesModel::NodesModel(const Clock& clock)
+    : RowModel({{"Node", 170},
+                {"State", 200},
+                {"Slots in use", 130},
+                {"Jobs", 200},
+                {"Labels", 230},
+                {"Version", 90},
+                {"Clock offset", 130}},
+               clock) {}
+
+void NodesModel::showOnlySilent(bool only) {
+    onlySilent_ = only;
+    refilter();
+}
+
+bool NodesModel::accepts(const NodeStatus& node) const {
+    return !onlySilent_ || node.state == NodeState::Silent;
+}
+
+Cell NodesModel::cell(const NodeStatus& node, int column) const {
+    switch (column) {
+    case NameColumn:
+        return {.text = oneLine(node.name), .detail = oneLine(node.host), .strong = true};
+    case StateColumn:
+        return nodeStateCell(node, now());
+    case SlotsColumn:
+        return slotsCell(node);
+    case JobsColumn:
+        return jobCountCell(node);
+    case LabelsColumn:
+        return labelsCell(node);
+    case VersionColumn:
+        return {oneLine(node.version)};
+    default:
+        return offsetCell(node.clockOffset);
+    }
+}
+
+SortKey NodesModel::sortKey(const NodeStatus& node, int column) const {
+    switch (column) {
+    case SlotsColumn:
+        return {node.running};
+    case JobsColumn:
+        return {node.jobs.size()};
+    case ClockColumn:
+        return {node.clockOffset.count()};
+    default:
+        return RowModel::sortKey(node, column);
+    }
+}
+
+NodeJobsModel::NodeJobsModel(const Clock& clock, const JobsModel& jobs)
+    : RowModel({{"Job", 100}, {"Definition", 100}, {"Last outcome on this node", 110}}, clock), jobs_(jobs) {}
+
+Cell NodeJobsModel::cell(const client::NodeJob& row, int column) const {
+    const client::JobStatus* job = jobs_.find(row.job);
+    switch (column) {
+    case NameColumn:
+        return {.text = oneLine(row.job), .detail = job ? scheduleText(*job) : QString(), .strong = true};
+    case DefinitionColumn:
+        return definitionCell(row, job);
+    default:
+        return lastOutcomeCell(row.last, now());
+    }
+}
+
+SortKey NodeJobsModel::sortKey(const client::NodeJob& row, int column) const {
+    switch (column) {
+    case NameColumn:
+        return {0, row.job.toCaseFolded()};
+    case DefinitionColumn:
+        return {row.outdated ? 0 : row.labelMismatch ? 1 : 2};
+    default:
+        return {severityRank(row.last)};
+    }
+}
+
+} // namespace solocron::ui

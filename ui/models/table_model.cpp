@@ -1,0 +1,174 @@
+#include "ui/models/table_model.h"
+
+#include "ui/models/words.h"
+
+#include <algorithm>
+
+namespace solocron::ui {
+
+int TableModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : int(shown_.size());
+}
+
+int TableModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : int(columns_.size());
+}
+
+QVariant TableModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const Entry& entry = *shown_[index.row()];
+    switch (role) {
+    case keyRole:
+        return entry.key;
+    case cellRole:
+        return QVariant::fromValue(cellAt(entry, index.column()));
+    case Qt::DisplayRole:
+        return cellAt(entry, index.column()).text;
+    case Qt::AccessibleTextRole: {
+        const Cell cell = cellAt(entry, index.column());
+        return dotted({cell.text, cell.detail});
+    }
+    default:
+        return {};
+    }
+}
+
+QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    return orientation == Qt::Horizontal && role == Qt::DisplayRole ? columns_.value(section).title
+                                                                    : QVariant();
+}
+
+void TableModel::sort(int column, Qt::SortOrder order) {
+    sortColumn_ = std::clamp(column, 0, columnCount() - 1);
+    sortOrder_ = order;
+    disordered_ = true;
+    refilter();
+}
+
+QModelIndex TableModel::indexOf(const QString& key, int column) const {
+    const auto found = entries_.find(key);
+    return found == entries_.end() ? QModelIndex() : index(found->second->position, column);
+}
+
+void TableModel::setSearch(const QString& words) {
+    search_ = words.split(' ', Qt::SkipEmptyParts);
+    refilter();
+}
+
+void TableModel::touch(Entry& entry) {
+    const bool wanted = !entry.gone && acceptsAt(entry) && matchesSearch(entry);
+    if (wanted) {
+        SortKey key = sortKeyAt(entry, sortColumn_);
+        disordered_ |= key.number != entry.sortKey.number || key.text != entry.sortKey.text;
+        entry.sortKey = std::move(key);
+    }
+    disordered_ |= wanted != entry.wanted;
+    entry.wanted = wanted;
+    touched_.push_back(&entry);
+}
+
+void TableModel::drop(Entry& entry) {
+    entry.gone = true;
+    touch(entry);
+}
+
+void TableModel::refilter() {
+    for (const auto& [key, entry] : entries_) {
+        touch(*entry);
+    }
+    commit();
+}
+
+void TableModel::commit() {
+    if (std::exchange(disordered_, false)) {
+        appendNewcomers();
+        reorder();
+        removeUnwanted();
+    }
+    QStringList gone;
+    int first = rowCount();
+    int last = -1;
+    for (const Entry* entry : std::exchange(touched_, {})) {
+        if (entry->gone) {
+            gone.append(entry->key);
+        } else if (entry->wanted) {
+            first = std::min(first, entry->position);
+            last = std::max(last, entry->position);
+        }
+    }
+    for (const QString& key : gone) {
+        entries_.erase(key);
+    }
+    if (first <= last) {
+        Q_EMIT dataChanged(index(first, 0), index(last, columnCount() - 1));
+    }
+    Q_EMIT updated();
+}
+
+bool TableModel::matchesSearch(const Entry& entry) const {
+    const QString text = search_.isEmpty() ? QString() : searchTextAt(entry);
+    return std::ranges::all_of(search_,
+                               [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+}
+
+bool TableModel::before(const Entry* left, const Entry* right) const {
+    if (left->wanted != right->wanted) {
+        return left->wanted;
+    }
+    const bool ascending = sortOrder_ == Qt::AscendingOrder;
+    if (left->sortKey.number != right->sortKey.number) {
+        return (left->sortKey.number < right->sortKey.number) == ascending;
+    }
+    const int order = left->sortKey.text.compare(right->sortKey.text);
+    return order != 0 ? (order < 0) == ascending : left->key < right->key;
+}
+
+void TableModel::appendNewcomers() {
+    std::vector<Entry*> newcomers;
+    for (Entry* entry : touched_) {
+        if (entry->wanted && entry->position < 0) {
+            entry->position = rowCount() + int(newcomers.size());
+            newcomers.push_back(entry);
+        }
+    }
+    if (!newcomers.empty()) {
+        beginInsertRows({}, newcomers.front()->position, newcomers.back()->position);
+        shown_.insert(shown_.end(), newcomers.begin(), newcomers.end());
+        endInsertRows();
+    }
+}
+
+/// Unwanted rows go to the end, where one removal takes them all.
+void TableModel::reorder() {
+    const auto order = [this](const Entry* left, const Entry* right) { return before(left, right); };
+    if (std::ranges::is_sorted(shown_, order)) {
+        return;
+    }
+    Q_EMIT layoutAboutToBeChanged({}, VerticalSortHint);
+    const std::vector<Entry*> old = shown_;
+    std::stable_sort(shown_.begin(), shown_.end(), order);
+    for (int position = 0; Entry * entry : shown_) {
+        entry->position = position++;
+    }
+    const QModelIndexList from = persistentIndexList();
+    QModelIndexList to;
+    for (const QModelIndex& place : from) {
+        to.append(index(old[place.row()]->position, place.column()));
+    }
+    changePersistentIndexList(from, to);
+    Q_EMIT layoutChanged({}, VerticalSortHint);
+}
+
+void TableModel::removeUnwanted() {
+    const auto first = std::ranges::partition_point(shown_, &Entry::wanted);
+    if (first != shown_.end()) {
+        beginRemoveRows({}, (*first)->position, rowCount() - 1);
+        std::for_each(first, shown_.end(), [](Entry* entry) { entry->position = -1; });
+        shown_.erase(first, shown_.end());
+        endRemoveRows();
+    }
+}
+
+} // namespace solocron::ui

@@ -1,0 +1,1 @@
+solocron_library(ui_pages . solocron_ui_session solocron_ui_widgets)

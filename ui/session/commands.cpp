@@ -1,0 +1,128 @@
+#include "ui/session/commands.h"
+
+#include "ui/models/locks_model.h"
+#include "ui/models/words.h"
+
+namespace solocron::ui {
+namespace {
+
+/// Nothing, or why the job does not run.
+Task<QString> triggerOne(client::Console* console, QString job, bool force) {
+    try {
+        const std::vector<Run> runs = co_await console->trigger(job, force);
+        const bool skipped =
+            !runs.empty() && std::ranges::count(runs, Outcome::Skipped, &Run::outcome) == std::ssize(runs);
+        co_return skipped ? job + " was skipped: " + runs.front().reason : QString();
+    } catch (const client::RedisError&) {
+        throw;
+    } catch (const Error& error) {
+        co_return error.message();
+    }
+}
+
+} // namespace
+
+QString subjectOf(const QStringList& jobs) {
+    if (jobs.size() != 1) {
+        return countText(jobs.size(), "job");
+    }
+    return jobs.first() == client::everyJob ? "everything" : jobs.first();
+}
+
+Task<Report> triggerJobs(client::Console* console, QStringList jobs, bool force) {
+    QStringList refusals;
+    for (const QString& job : jobs) {
+        const QString refusal = co_await triggerOne(console, job, force);
+        refusals.append(refusal);
+    }
+    refusals.removeAll(QString());
+    Report report{Tone::Good, "Triggered " + subjectOf(jobs) + '.'};
+    if (!refusals.isEmpty()) {
+        const QString share =
+            QString("Triggered %1 of %2. ").arg(jobs.size() - refusals.size()).arg(subjectOf(jobs));
+        report = {Tone::Warning, (jobs.size() > 1 ? share : QString()) + refusals.first()};
+    }
+    co_return report;
+}
+
+Task<Report> cancelRuns(client::Console* console, QStringList jobs, QString runId) {
+    // Each waits for its nodes, so all are sent before the first is awaited.
+    std::vector<Task<client::Cancellation>> pending;
+    for (const QString& job : jobs) {
+        pending.push_back(console->cancel(job, runId));
+    }
+    qint64 ended = 0;
+    QStringList silent;
+    QString problem;
+    for (auto& task : pending) {
+        try {
+            const client::Cancellation result = co_await task;
+            ended += result.dropped + std::ssize(result.confirmed);
+            std::ranges::transform(result.unconfirmed, std::back_inserter(silent), &Run::node);
+        } catch (const Error& error) {
+            problem = error.message();
+        }
+    }
+    silent.removeDuplicates();
+    if (!silent.isEmpty()) {
+        problem = silent.join(", ") + " has been told, and has not confirmed yet. " + problem;
+    }
+    Report report{
+        problem.isEmpty() ? Tone::Good : Tone::Warning,
+        ("Cancelled " + countText(ended, "run") + " of " + subjectOf(jobs) + ". " + problem).trimmed()};
+    co_return report;
+}
+
+Task<Report> pauseJobs(client::Console* console, QStringList jobs, PauseRequest request) {
+    co_await console->pause(jobs, request.length, request.reason);
+    Report report{Tone::Good, "Paused " + subjectOf(jobs) +
+                                  (request.length ? " for " + lengthText(*request.length) : QString()) + '.'};
+    if (request.cancelRuns) {
+        const Report cancelled = co_await cancelRuns(console, jobs, QString());
+        report = {cancelled.tone, report.text + ' ' + cancelled.text};
+    }
+    co_return report;
+}
+
+Task<Report> resumeJobs(client::Console* console, QStringList jobs) {
+    const std::vector<client::Resumption> results = co_await console->resume(jobs);
+    qint64 dropped = 0;
+    for (const client::Resumption& result : results) {
+        dropped += result.dropped;
+    }
+    Report report{Tone::Good,
+                  "Resumed " + subjectOf(jobs) + ". The pause dropped " + countText(dropped, "firing") + '.'};
+    if (std::ranges::any_of(results, &client::Resumption::stillPaused)) {
+        report.tone = Tone::Warning;
+        report.text += jobs.first() == client::everyJob ? " Some jobs have a pause of their own."
+                                                        : " The whole namespace is still paused.";
+    }
+    co_return report;
+}
+
+Task<Report> backfillJob(client::Console* console, QString job, Instant from, Instant to) {
+    const std::vector<Run> runs = co_await console->backfill(job, from, to);
+    Report report{Tone::Good, "Queued " + countText(std::ssize(runs), "run") + " of " + job + '.'};
+    co_return report;
+}
+
+Task<Report> forgetJob(client::Console* console, QString job) {
+    co_await console->forget(job);
+    Report report{Tone::Good, "Forgot " + job + '.'};
+    co_return report;
+}
+
+Task<Report> drainNode(client::Console* console, QString node, bool drained) {
+    co_await console->setDrained(node, drained);
+    Report report{Tone::Good,
+                  node + (drained ? " finishes its runs and takes no more." : " takes runs again.")};
+    co_return report;
+}
+
+Task<Report> releaseLock(client::Console* console, client::LockStatus lock) {
+    co_await console->unlock(lock.key, lock.db, lock.value, !isOurs(lock));
+    Report report{Tone::Good, "Released " + QString::fromUtf8(lock.key) + '.'};
+    co_return report;
+}
+
+} // namespace solocron::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "client/connection.h"
+
+#include <QStringList>
+
+#include <memory>
+
+namespace solocron::ui {
+
+/// What the window is connected to.
+struct Target {
+    QString name;
+    /// As #rrggbb.
+    QString colour = "#6b7789";
+    client::Connection connection;
+    bool readOnly = false;
+    /// Job files and folders that this computer runs while the connection is open.
+    QStringList jobPaths;
+    /// Where a new job's file goes. Empty for a cluster whose files are elsewhere.
+    QString jobsFolder;
+    /// What must live as long as the connection, such as the demo's processes.
+    std::shared_ptr<void> companion;
+
+    QString space() const { return connection.space.isEmpty() ? "default" : connection.space; }
+};
+
+} // namespace solocron::ui

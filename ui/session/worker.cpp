@@ -1,0 +1,50 @@
+#include "ui/session/worker.h"
+
+namespace solocron::ui {
+
+Worker::Worker(const client::Connection& connection) {
+    context_->moveToThread(&thread_);
+    connect(&thread_, &QThread::finished, context_, [this] { watcher_.reset(); }, Qt::DirectConnection);
+    connect(&thread_, &QThread::finished, context_, &QObject::deleteLater);
+    QMetaObject::invokeMethod(context_, [this, connection] { startWatching(connection); });
+    thread_.setObjectName("redis");
+    thread_.start();
+}
+
+Worker::~Worker() {
+    thread_.quit();
+    thread_.wait();
+}
+
+void Worker::startWatching(const client::Connection& connection) {
+    try {
+        watcher_ = std::make_unique<client::Watcher>(connection);
+        connect(watcher_.get(), &client::Watcher::updated, this, &Worker::updated);
+        connect(watcher_.get(), &client::Watcher::linkChanged, this, &Worker::linkChanged);
+    } catch (const Error& error) {
+        const client::Link link{.state = client::Link::State::Disconnected, .problem = error.message()};
+        deliver(this, [this, link] { Q_EMIT linkChanged(link); });
+    }
+}
+
+void Worker::setWatchPatterns(const QList<client::WatchPattern>& patterns) {
+    withWatcher([patterns](client::Watcher& watcher) { watcher.setWatchPatterns(patterns); });
+}
+
+void Worker::withWatcher(std::function<void(client::Watcher&)> work) {
+    QMetaObject::invokeMethod(context_, [this, work = std::move(work)] {
+        if (watcher_) {
+            work(*watcher_);
+        }
+    });
+}
+
+void Worker::deliver(const QPointer<QObject>& receiver, std::function<void()> work) {
+    QMetaObject::invokeMethod(this, [receiver, work = std::move(work)] {
+        if (receiver) {
+            work();
+        }
+    });
+}
+
+} // namespace solocron::ui

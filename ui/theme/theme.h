@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/models/look.h"
+
+#include <QColor>
+#include <QFont>
+
+namespace solocron::ui {
+
+enum class Scheme { System, Light, Dark };
+
+struct Colours {
+    QColor window;
+    QColor surface;
+    QColor sidebar;
+    QColor line;
+    QColor hover;
+    QColor selection;
+    QColor text;
+    QColor muted;
+    QColor good;
+    QColor bad;
+    QColor warning;
+    QColor accent;
+};
+
+QString schemeName(Scheme scheme);
+Scheme chosenScheme();
+/// Remembers the scheme, and applies it.
+void chooseScheme(Scheme scheme);
+/// Styles the whole application. System is whichever of the two is nearer to the desktop's palette.
+void applyChosenScheme();
+
+const Colours& colours();
+QColor colourOf(Tone tone);
+QColor faded(QColor colour, double opacity);
+
+QFont scaledFont(QFont font, double factor, bool strong = false);
+QFont fixedFont();
+
+} // namespace solocron::ui

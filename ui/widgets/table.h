@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/models/table_model.h"
+#include "ui/widgets/painting.h"
+
+#include <QTableView>
+
+namespace solocron::ui {
+
+/// The view of a TableModel. Its columns share the width, and its context menu holds its actions.
+class Table : public QTableView {
+    Q_OBJECT
+
+public:
+    /// The model must outlive the view's use of it.
+    explicit Table(TableModel& model);
+
+    void setEmptyState(const EmptyState& state);
+    /// For a list that grows at the top: once scrolled, it holds its rows still.
+    void holdRowsStill();
+
+    QStringList selectedKeys() const;
+    /// The key of the selected row that was chosen last, or nothing.
+    QString currentKey() const;
+    /// Selects the row and shows it. False if it is not in the table.
+    bool select(const QString& key);
+    /// The keys of the rows on screen.
+    QStringList visibleKeys() const;
+    void updateColumn(int column);
+
+Q_SIGNALS:
+    void selectionEdited();
+    /// A bar in a strip of runs was clicked.
+    void runChosen(const solocron::Run& run);
+
+protected:
+    void dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void setUpHeaders();
+    void shareWidth();
+    void copySelection() const;
+    std::optional<Run> runAt(const QPoint& point) const;
+
+    TableModel& model_;
+    EmptyState empty_;
+    QPersistentModelIndex topRow_;
+    QList<int> weights_;
+    bool sharing_ = false;
+};
+
+} // namespace solocron::ui

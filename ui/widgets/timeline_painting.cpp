@@ -1,0 +1,143 @@
+#include "ui/models/words.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/run_bars.h"
+#include "ui/widgets/timeline.h"
+
+namespace solocron::ui {
+namespace {
+
+/// The shortest round step that leaves room for its labels.
+Duration axisStep(Duration atLeast) {
+    static constexpr Duration steps[] = {1s,    2s,    5s, 10s, 15s, 30s, 1min, 2min, 5min, 10min,
+                                         15min, 30min, 1h, 2h,  3h,  6h,  12h,  24h,  48h};
+    return *std::find_if(std::begin(steps), std::end(steps) - 1,
+                         [&](Duration step) { return step >= atLeast; });
+}
+
+QString axisLabel(Instant time, Duration step) {
+    const QDateTime shown = shownTime(time);
+    const bool midnight = shown.time() == QTime(0, 0);
+    return QLocale::c().toString(shown, midnight ? "d MMM" : step < 1min ? "HH:mm:ss" : "HH:mm");
+}
+
+void paintTimelineBar(QPainter& painter, const QRectF& box, const Run& run, double leftEdge) {
+    const QColor colour = colourOf(lookOf(run.outcome).tone);
+    const bool marked = run.outcome != Outcome::Succeeded && run.outcome != Outcome::Running;
+    if (box.width() < 8 || box.height() < 12) {
+        painter.fillRect(box.toRect(), faded(colour, marked ? 1 : 0.7));
+        if (box.height() >= 12) {
+            paintOutcomeMark(painter, run.outcome, {box.right() + 6, box.center().y()}, 3);
+        }
+        return;
+    }
+    paintRounded(painter, box.toRect(), faded(colour, 0.22), 3, faded(colour, 0.85));
+    QRectF inside = box.adjusted(5, 0, -3, 0);
+    inside.setLeft(std::max(inside.left(), leftEdge + 5));
+    if (marked) {
+        paintOutcomeMark(painter, run.outcome,
+                         {std::min(inside.left() + 3, box.center().x()), box.center().y()}, 3);
+        inside.setLeft(inside.left() + 11);
+    }
+    if (inside.width() > 36) {
+        paintText(painter, inside, oneLine(run.job), colours().text);
+    }
+}
+
+} // namespace
+
+void Timeline::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), colours().surface);
+    painter.fillRect(0, 0, width(), 1, hasFocus() ? faded(colours().accent, 0.6) : colours().line);
+    if (lanes_.empty()) {
+        paintEmptyState(painter, rect(), empty_);
+        return;
+    }
+    const Frame current = frame();
+    painter.setFont(scaledFont(font(), 0.9));
+    paintAxis(painter, current);
+    for (size_t lane = 0; lane < lanes_.size(); ++lane) {
+        paintLane(painter, current, lane);
+    }
+    painter.setClipRect(current.plot.adjusted(0, -current.plot.top(), 0, 0));
+    paintComing(painter, current);
+    paintNow(painter, current);
+    if (const QRectF marked = placeOf(markedRun_); !marked.isNull()) {
+        paintRounded(painter, marked.adjusted(-3, -3, 3, 3), Qt::transparent, 4, colours().text);
+    }
+}
+
+void Timeline::paintAxis(QPainter& painter, const Frame& frame) const {
+    const Duration step = axisStep(frame.timeAt(frame.plot.left() + 90) - frame.from);
+    const Duration zone = std::chrono::seconds(shownTime(frame.from).offsetFromUtc());
+    const Instant first = frame.from + step - (frame.from + zone).time_since_epoch() % step;
+    for (Instant time = first; time < frame.from + frame.span; time += step) {
+        const double x = std::round(frame.x(time));
+        painter.fillRect(QRectF(x, frame.plot.top(), 1, frame.plot.height()), faded(colours().line, 0.55));
+        if (std::abs(x - frame.x(frame.now)) > 48) {
+            paintText(painter, {x - 45, 0, 90, frame.plot.top()}, axisLabel(time, step), colours().muted,
+                      Qt::AlignHCenter);
+        }
+    }
+    paintText(painter, {12, 0, 70, frame.plot.top()}, QLocale::c().toString(shownTime(frame.from), "d MMM"),
+              colours().muted);
+    painter.fillRect(QRectF(0, frame.plot.top() - 1, width(), 1), colours().line);
+    painter.fillRect(QRectF(frame.plot.topLeft(), QSizeF(1, frame.plot.height())), colours().line);
+}
+
+void Timeline::paintLane(QPainter& painter, const Frame& frame, size_t lane) const {
+    const QRectF box = laneBox(frame, lane);
+    const QString& node = lanes_[lane].node;
+    painter.fillRect(QRectF(0, box.bottom() - 1, width(), 1), colours().line);
+    painter.save();
+    painter.setFont(scaledFont(font(), 1, !node.isEmpty()));
+    paintText(painter, {12, box.top(), box.left() - 16, 34}, node.isEmpty() ? "Did not run" : oneLine(node),
+              node.isEmpty() ? colours().muted : colours().text);
+    painter.restore();
+    painter.setClipRect(box);
+    // What went wrong is drawn last, so that a crowd of successes cannot hide it.
+    for (const bool wrong : {false, true}) {
+        std::vector<int> paintedAt(lanes_[lane].tracks, -1);
+        for (const Lane::Bar& bar : lanes_[lane].bars) {
+            const QRectF place = wentWrong(bar.run.outcome) == wrong ? barBox(frame, lane, bar) : QRectF();
+            if (place.intersects(box) &&
+                std::exchange(paintedAt[bar.track], int(place.right())) != int(place.right())) {
+                paintTimelineBar(painter, place, bar.run, box.left());
+            }
+        }
+    }
+    painter.setClipping(false);
+}
+
+/// A row for each job: which node will take a firing is not known until it is claimed.
+void Timeline::paintComing(QPainter& painter, const Frame& frame) const {
+    const QRectF first = comingBox(frame, 0);
+    if (first.width() <= 0) {
+        return;
+    }
+    painter.fillRect(QRectF(first.left(), frame.plot.top(), first.width(), frame.plot.height()),
+                     colours().window);
+    for (size_t row = 0; row < coming_.size() && comingBox(frame, row).bottom() <= height(); ++row) {
+        const QRectF box = comingBox(frame, row);
+        const double y = box.bottom() - 9;
+        paintText(painter, {box.left() + 8, box.top(), box.width() - 12, 16}, oneLine(coming_[row].job),
+                  colours().muted);
+        painter.fillRect(QRectF(box.left(), y, box.width(), 1), colours().line);
+        auto firing = coming_[row].schedule.next(std::max(frame.now, frame.from));
+        while (firing && *firing < frame.from + frame.span) {
+            const double x = frame.x(*firing);
+            paintRounded(painter, {x - 3.5, y - 3, 7, 7}, colours().surface, 3.5, colours().accent);
+            firing = coming_[row].schedule.next(std::max(*firing, frame.timeAt(x + 7)));
+        }
+    }
+}
+
+void Timeline::paintNow(QPainter& painter, const Frame& frame) const {
+    const double x = std::round(frame.x(frame.now));
+    const QRectF tag(x - 19, 6, 39, frame.plot.top() - 12);
+    painter.fillRect(QRectF(x, tag.bottom(), 1, height()), colours().accent);
+    paintRounded(painter, tag, colours().accent, 4);
+    paintText(painter, tag, "now", colours().surface, Qt::AlignHCenter);
+}
+
+} // namespace solocron::ui

@@ -1,0 +1,167 @@
+#include "ui/window/dashboard.h"
+
+#include "ui/models/words.h"
+#include "ui/pages/activity_page.h"
+#include "ui/pages/jobs_page.h"
+#include "ui/pages/locks_page.h"
+#include "ui/pages/nodes_page.h"
+#include "ui/pages/runs_page.h"
+#include "ui/pages/timeline_page.h"
+#include "ui/theme/glyphs.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/buttons.h"
+#include "ui/widgets/notice.h"
+#include "ui/widgets/parts.h"
+#include "ui/window/health_strip.h"
+
+#include <QButtonGroup>
+#include <QEvent>
+#include <QStackedWidget>
+
+namespace solocron::ui {
+namespace {
+
+class Sidebar : public QWidget {
+public:
+    Sidebar() {
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins(5, 6, 6, 6);
+        column->setSpacing(2);
+        column->setAlignment(Qt::AlignTop);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.fillRect(rect(), colours().sidebar);
+        painter.fillRect(width() - 1, 0, 1, height(), colours().line);
+    }
+};
+
+/// Dims old data, and leaves it free to be read and scrolled.
+class Veil : public QWidget {
+public:
+    explicit Veil(QWidget* parent) : QWidget(parent) {
+        setObjectName("veil");
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        hide();
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter(this).fillRect(rect(), faded(colours().window, 0.55));
+    }
+};
+
+} // namespace
+
+Dashboard::Dashboard(Session& session, const Actions& actions)
+    : session_(session), sidebar_(new Sidebar), buttons_(new QButtonGroup(this)), pages_(new QStackedWidget),
+      veil_(new Veil(this)), linkBanner_(named(new Notice(Notice::Shape::Banner), "linkBanner")),
+      pauseBanner_(named(new Notice(Notice::Shape::Banner), "pauseBanner")),
+      jobs_(new JobsPage(session, actions)), runs_(new RunsPage(session, actions)) {
+    addPage(jobs_, Glyph::List, "Jobs");
+    addPage(new NodesPage(session, actions), Glyph::Server, "Nodes");
+    addPage(new LocksPage(session, actions), Glyph::Lock, "Locks");
+    addPage(new TimelinePage(session), Glyph::Lanes, "Timeline");
+    addPage(runs_, Glyph::Terminal, "Runs");
+    addPage(new ActivityPage(session), Glyph::Pulse, "Activity");
+    pauseBanner_->addButton(actionButton(actions.resumeAll));
+    pages_->installEventFilter(this);
+
+    auto* strip = new HealthStrip(session);
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(0);
+    grid->addWidget(sidebar_, 0, 0, 5, 1);
+    grid->addWidget(strip, 0, 1);
+    grid->addWidget(linkBanner_, 1, 1);
+    grid->addWidget(pauseBanner_, 2, 1);
+    grid->addWidget(pages_, 4, 1);
+    grid->setRowStretch(4, 1);
+    grid->setColumnStretch(1, 1);
+
+    connect(buttons_, &QButtonGroup::idClicked, this, &Dashboard::showPage);
+    connect(strip, &HealthStrip::filtered, this,
+            [this](Concern concern) { showPage(concern == Concern::Silent ? Nodes : Jobs); });
+    connect(&session, &Session::changed, this, &Dashboard::refresh);
+    connect(&session, &Session::targetChanged, this, [this] { greeted_ = false; });
+}
+
+void Dashboard::addPage(Page* page, Glyph glyph, const QString& title) {
+    const int index = pages_->addWidget(page);
+    auto* action = new QAction(iconOf(glyph), title, this);
+    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
+    pageActions_.append(action);
+    auto* button = new PageButton(glyph, title);
+    button->setObjectName("page" + title);
+    button->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
+    button->setChecked(index == 0);
+    buttons_->addButton(button, index);
+    sidebar_->layout()->addWidget(button);
+    connect(action, &QAction::triggered, this, [this, index] { showPage(index); });
+    connect(page, &Page::selectionEdited, this, &Dashboard::selectionEdited);
+    connect(page, &Page::runChosen, this, &Dashboard::showRun);
+    connect(page, &Page::jobChosen, this, &Dashboard::showJob);
+}
+
+void Dashboard::addBanner(Notice* banner) {
+    static_cast<QGridLayout*>(layout())->addWidget(banner, 3, 1);
+}
+
+Selection Dashboard::selection() const {
+    return static_cast<Page*>(pages_->currentWidget())->selection();
+}
+
+int Dashboard::pageIndex() const {
+    return pages_->currentIndex();
+}
+
+void Dashboard::showPage(int index) {
+    pages_->setCurrentIndex(index);
+    buttons_->button(pageIndex())->setChecked(true);
+    pages_->currentWidget()->setFocus();
+    Q_EMIT selectionEdited();
+}
+
+void Dashboard::showJob(const QString& job) {
+    showPage(Jobs);
+    jobs_->showJob(job);
+}
+
+void Dashboard::showRun(const Run& run) {
+    runs_->showRun(run);
+    showPage(Runs);
+}
+
+void Dashboard::focusSearch() {
+    auto* field = pages_->currentWidget()->findChild<QLineEdit*>("search");
+    field->setFocus();
+    field->selectAll();
+}
+
+bool Dashboard::eventFilter(QObject* /*watched*/, QEvent* event) {
+    if (event->type() == QEvent::Resize || event->type() == QEvent::Move) {
+        veil_->setGeometry(pages_->geometry());
+        veil_->raise();
+    }
+    return false;
+}
+
+void Dashboard::refresh() {
+    const client::Link& link = session_.link();
+    const bool away = link.state == client::Link::State::Disconnected;
+    const auto& pause = session_.namespacePause();
+    veil_->setVisible(away && session_.hasRead());
+    linkBanner_->say({Glyph::Plug, Tone::Bad},
+                     away ? capitalised(link.problem) + ' ' + link.trying : QString());
+    pauseBanner_->say({Glyph::PauseAll, Tone::Warning},
+                      pause ? "Every job is " + pauseText(*pause, session_.clock().now()) : QString());
+    // Where no node has ever been and none is coming, only the Locks page has something to show.
+    const bool expectsNodes = !session_.target().jobPaths.isEmpty() || session_.target().companion;
+    if (session_.isLoaded() && !std::exchange(greeted_, true) && !link.hasData && !expectsNodes) {
+        showPage(Locks);
+    }
+}
+
+} // namespace solocron::ui

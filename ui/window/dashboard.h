@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ui/pages/page.h"
+
+class QButtonGroup;
+class QStackedWidget;
+
+namespace solocron::ui {
+
+class JobsPage;
+class Notice;
+class RunsPage;
+
+/// What the window shows while it has a target: the sidebar, the health strip, banners and the pages.
+class Dashboard : public QWidget {
+    Q_OBJECT
+
+public:
+    enum PageIndex { Jobs, Nodes, Locks, Timeline, Runs, Activity };
+
+    Dashboard(Session& session, const Actions& actions);
+
+    Selection selection() const;
+    /// One for each page, for the View menu.
+    const QList<QAction*>& pageActions() const { return pageActions_; }
+    int pageIndex() const;
+    void showPage(int index);
+    void showJob(const QString& job);
+    void showRun(const Run& run);
+    void focusSearch();
+    /// A banner of the window's own, above the pages.
+    void addBanner(Notice* banner);
+
+Q_SIGNALS:
+    void selectionEdited();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void addPage(Page* page, Glyph glyph, const QString& title);
+    void refresh();
+
+    Session& session_;
+    QWidget* sidebar_;
+    QButtonGroup* buttons_;
+    QList<QAction*> pageActions_;
+    QStackedWidget* pages_;
+    QWidget* veil_;
+    Notice* linkBanner_;
+    Notice* pauseBanner_;
+    JobsPage* jobs_;
+    RunsPage* runs_;
+    bool greeted_ = false;
+};
+
+} // namespace solocron::ui

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ui/session/keychain.h"
+#include "ui/session/node_process.h"
+#include "ui/session/saved_connection.h"
+#include "ui/session/session.h"
+
+#include <QWidget>
+
+namespace solocron::ui {
+
+class ConnectionsDialog;
+
+/// What the program gives its window.
+struct Setup {
+    /// Outlives the window.
+    Keychain* keychain = nullptr;
+    /// Starts the demo cluster, which lives as long as the target's companion. Throws Error.
+    std::function<Target()> startDemo;
+    /// Holds for every target.
+    bool readOnly = false;
+    /// Job files or folders to run, on the first target that is opened.
+    QStringList jobPaths;
+};
+
+/// Opens targets, and runs the node of one that has jobs to run here.
+class Launcher : public QObject {
+    Q_OBJECT
+
+public:
+    Launcher(QWidget* window, Session& session, Setup setup);
+
+    void open(Target target);
+    void openSaved(const SavedConnection& saved);
+    void openLocal();
+    void openDemo();
+    /// The connection that was open last time, if it is still saved.
+    void reopen();
+    void editConnections();
+    void close();
+
+    void restartRunner();
+    /// Calls `proceed` at once unless that would cut runs short on this computer: then it asks first.
+    void whenRunsMayStop(const std::function<void()>& proceed);
+    /// How many runs are going on this computer.
+    int runsHere() const;
+
+Q_SIGNALS:
+    void failed(const QString& problem);
+    /// Why jobs do not run here as they should; empty once they do.
+    void runnerProblem(const QString& problem);
+
+private:
+    void attempt(const std::function<void()>& work);
+    void openWith(const SavedConnection& saved, const Passwords& passwords);
+    ConnectionsDialog* showDialog();
+    void stopRunner();
+
+    QWidget* window_;
+    Session& session_;
+    Setup setup_;
+    QPointer<NodeProcess> runner_;
+};
+
+} // namespace solocron::ui
