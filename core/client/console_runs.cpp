@@ -31,13 +31,7 @@ Task<std::vector<Run>> unfinishedRuns(Context* context, QStringList jobs) {
 Task<std::vector<Run>> recordsOf(Context* context, QString job, std::optional<Instant> since, int limit) {
     const RunQuery query{.jobs = {job}, .since = since, .limit = limit};
     std::vector<Run> runs = co_await unfinishedRuns(context, query.jobs);
-    auto readingFinal = finalRuns(context, query);
-    // With keep_runs = 0, this is the only record of a success.
-    const store::JobRecord record = co_await context->requireJob(job);
-    if (record.last) {
-        runs.push_back(*record.last);
-    }
-    std::vector<Run> ended = co_await readingFinal;
+    std::vector<Run> ended = co_await finalRuns(context, query);
     append(runs, std::move(ended));
     keepLatestOfEach(runs);
     sortNewestFirst(runs);
@@ -106,6 +100,7 @@ Task<QHash<QString, std::vector<Run>>> Console::recentRuns(QStringList jobs, int
 }
 
 Task<Run> Console::run(QString job, QString id) {
+    co_await context_->requireJob(job);
     const std::optional<Run> run = co_await findRun(context_.get(), job, id);
     if (run) {
         co_return *run;

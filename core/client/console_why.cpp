@@ -67,9 +67,6 @@ Task<QString> Console::why(QString job, std::optional<Instant> at) {
     situation.firstQueued = queued.empty() ? std::nullopt : std::optional(queued.front());
     situation.records = reading.job.running;
     std::ranges::copy(queued, std::back_inserter(situation.records));
-    if (reading.job.last) {
-        situation.records.push_back(*reading.job.last);
-    }
     std::ranges::copy(ended, std::back_inserter(situation.records));
     keepLatestOfEach(situation.records);
     co_return explainLastFiring(situation) + ' ' + explainPresent(situation);

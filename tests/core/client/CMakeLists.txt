@@ -1,0 +1,1 @@
+solocron_tests(client solocron_client solocron_test_cluster)
