@@ -12,6 +12,8 @@ function(solocron_sources target folder)
     target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS SOLOCRON_VERSION="${PROJECT_VERSION}")
     target_compile_options(${target} PRIVATE
         -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+    # Position-independent code is inlined across functions only if they cannot be interposed.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-fvisibility=hidden>)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR})
 endfunction()
 

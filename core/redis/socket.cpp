@@ -99,6 +99,16 @@ Error unixFailure(const QLocalSocket& socket, const QString& where) {
     }
 }
 
+/// Qt ignores it only once, and a handler installed since then would make a broken link fatal.
+/// An embedded node blocks it instead, since the disposition belongs to its program.
+void ignoreSigpipeUnlessBlocked() {
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+    if (sigismember(&blocked, SIGPIPE) == 0) {
+        std::signal(SIGPIPE, SIG_IGN);
+    }
+}
+
 } // namespace
 
 Socket::~Socket() {
@@ -106,8 +116,7 @@ Socket::~Socket() {
 }
 
 void Socket::open(const Target& target, const Address& address) {
-    // Qt does so only once, and a handler installed since then would make a broken link fatal.
-    std::signal(SIGPIPE, SIG_IGN);
+    ignoreSigpipeUnlessBlocked();
     if (address.isSocket()) {
         openUnix(address);
     } else {

@@ -1,0 +1,3 @@
+#pragma once
+
+#define SOLOCRON_API __attribute__((visibility("default")))

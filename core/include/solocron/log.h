@@ -1,0 +1,16 @@
+#pragma once
+
+#include <solocron/export.h>
+
+#include <functional>
+#include <string_view>
+
+namespace solocron {
+
+enum class LogLevel { Info, Warning, Error };
+
+/// Sets the log of all nodes in the process, which at first shows warnings and errors on standard error.
+/// `sink` gets one line at a time, from any thread, and must not call this library.
+SOLOCRON_API void setLog(LogLevel threshold, std::function<void(std::string_view line)> sink = {});
+
+} // namespace solocron
