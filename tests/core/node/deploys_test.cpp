@@ -1,0 +1,114 @@
+#include "core/node/scenes.h"
+
+#include <QDir>
+
+namespace solocron::test {
+
+class DeploysTest : public QObject {
+    Q_OBJECT
+
+    static QString version(const QString& name) {
+        return job("tick", "schedule = '@every 200ms'", noteStart + "; echo " + name + " >> $DIR/versions");
+    }
+
+    /// Waits for a run of this version, and says whether the next few were all of it too.
+    static bool staysInForce(Cluster& cluster, const QString& name) {
+        await(name + " to run", [&] { return cluster.lines("versions").endsWith(name); });
+        const qsizetype since = cluster.lines("versions").size();
+        awaitMoreStarts(cluster, {"tick"}, 6);
+        const QStringList later = cluster.lines("versions").mid(since);
+        return later.count(name) == later.size();
+    }
+
+    static bool isRetired(Cluster& cluster, const QString& job) {
+        return cluster.redis().call({"HEXISTS", cluster.store().keys().job(job), "retired"}).number() == 1;
+    }
+
+private Q_SLOTS:
+    void oneDefinitionIsInForceThroughADeployAStaleRestartAndARollback() {
+        Cluster cluster(version("old"));
+        cluster.write("new.toml", version("new"));
+        cluster.startNodes(2);
+        QVERIFY(staysInForce(cluster, "old"));
+        cluster.startNode("c", {.jobs = "new.toml"});
+        QVERIFY(staysInForce(cluster, "new"));
+
+        const qsizetype since = cluster.lines("versions").size();
+        cluster.node("a").stop();
+        cluster.startNode("a");
+        QVERIFY(staysInForce(cluster, "new"));
+        QVERIFY(!cluster.lines("versions").mid(since).contains("old"));
+
+        cluster.node("c").stop();
+        QVERIFY(staysInForce(cluster, "old"));
+        cluster.stopNodes();
+        QCOMPARE(repeatedStart(cluster, "tick"), "");
+        QCOMPARE(unaccounted(cluster.records("tick"), 200ms), "");
+    }
+
+    void ranksSurviveAWipe() {
+        Cluster cluster(version("old"));
+        cluster.write("new.toml", version("new"));
+        cluster.startNode("a");
+        cluster.startNode("b", {.jobs = "new.toml"});
+        cluster.node("a").signal(SIGSTOP);
+        cluster.redis().call({"FLUSHALL"});
+        EVENTUALLY(cluster.node("b").log().contains("put back this node's"));
+        cluster.node("a").signal(SIGCONT);
+        EVENTUALLY(cluster.node("a").log().contains("put back this node's"));
+        QVERIFY(staysInForce(cluster, "new"));
+    }
+
+    void anInvalidFileKeepsTheOldJobsAndShowsInTheNodesRecord() {
+        Cluster cluster(version("old"));
+        cluster.startNode("a");
+        cluster.write("jobs.toml", version("new") + "timeout = 'soon'\n");
+        EVENTUALLY(cluster.nodeRecord("a")->error.contains("jobs.toml:4"));
+        QVERIFY(staysInForce(cluster, "old"));
+        cluster.write("jobs.toml", version("new"));
+        QVERIFY(staysInForce(cluster, "new"));
+        EVENTUALLY(cluster.nodeRecord("a")->error.isEmpty());
+    }
+
+    void reloadsOnSighupAndWhenALinkIsSwappedAsKubernetesDoes() {
+        Cluster cluster("");
+        for (const QString name : {"old", "new"}) {
+            QDir().mkpath(cluster.path("mount/.." + name));
+            cluster.write("mount/.." + name + "/jobs.toml", version(name));
+        }
+        QVERIFY(QFile::link("..old", cluster.path("mount/..data")));
+        QVERIFY(QFile::link("..data/jobs.toml", cluster.path("mount/jobs.toml")));
+        NodeProcess& node = cluster.startNode("a", {.jobs = "mount"});
+        node.signal(SIGHUP);
+        EVENTUALLY(node.log().count("loaded jobs") == 2);
+
+        QVERIFY(QFile::link("..new", cluster.path("mount/..next")));
+        QCOMPARE(
+            std::rename(qPrintable(cluster.path("mount/..next")), qPrintable(cluster.path("mount/..data"))),
+            0);
+        QVERIFY(staysInForce(cluster, "new"));
+    }
+
+    void aJobIsRetiredOnlyOnceEveryNodeHasDroppedIt() {
+        Cluster cluster(version("old") + job("other", ""));
+        cluster.startNodes(2);
+        cluster.awaitRecords("tick", Outcome::Succeeded);
+        QVERIFY_THROWS_EXCEPTION(store::Refusal, blockOn(cluster.operations().forget("tick")));
+        cluster.node("b").stop();
+        cluster.write("jobs.toml", job("other", ""));
+        EVENTUALLY(cluster.redis().call({"HLEN", cluster.store().keys().table("a")}).number() == 1);
+        QVERIFY(!isRetired(cluster, "tick"));
+        cluster.startNode("b");
+        QVERIFY(isRetired(cluster, "tick"));
+
+        EVENTUALLY(cluster.running("tick").empty());
+        blockOn(cluster.operations().forget("tick"));
+        QCOMPARE(cluster.redis().call({"KEYS", "*tick*"}).items.size(), 0U);
+    }
+};
+
+SOLOCRON_TEST(DeploysTest)
+
+} // namespace solocron::test
+
+#include "deploys_test.moc"
