@@ -10,6 +10,8 @@ function roster.all()
         for holder, json in pairs(read_hash(keys.nodes)) do
             local node = decode_object(json)
             if node and type(node.name) == 'string' and type(node.seen_at) == 'number' then
+                node.table, node.joined_at = tostring(node.table or ''), tonumber(node.joined_at) or node.seen_at
+                node.running, node.slots = tonumber(node.running) or 0, tonumber(node.slots) or 0
                 node_records[holder] = node
             end
         end

@@ -2,6 +2,8 @@
 #include "job/job_file.h"
 #include "node/catch_up.h"
 
+#include <QRandomGenerator>
+
 namespace solocron::test {
 
 class DowntimeTest : public QObject {
