@@ -23,6 +23,7 @@ void addBackfillCommand(CLI::App& app);
 void addDrainCommands(CLI::App& app);
 void addForgetCommand(CLI::App& app);
 void addUnlockCommand(CLI::App& app);
+void addExecCommand(CLI::App& app);
 void addImportCommand(CLI::App& app);
 void addDoctorCommand(CLI::App& app);
 void addLocalCommand(CLI::App& app);

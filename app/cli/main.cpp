@@ -31,6 +31,7 @@ void addCommands(CLI::App& app) {
     addDrainCommands(app);
     addForgetCommand(app);
     addUnlockCommand(app);
+    addExecCommand(app);
     addImportCommand(app);
     addDoctorCommand(app);
     addLocalCommand(app);

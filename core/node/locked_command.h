@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/alarm.h"
+#include "run/runner.h"
+#include "store/named_lock.h"
+
+#include <QEventLoop>
+
+namespace solocron::node {
+
+/// One command under a renewed named lock, with no job and no namespace. The command has this
+/// process's input and output, and is dead before the key can expire. Each step runs an event loop.
+class LockedCommand {
+public:
+    LockedCommand(const redis::Settings& redis, const LockSpec& lock, const QStringList& arguments);
+    ~LockedCommand();
+    Q_DISABLE_COPY_MOVE(LockedCommand)
+
+    /// False if someone else has the key. Throws redis::Error.
+    bool take();
+    /// Call it once the key is taken. The outcome is Lost if the command was ended for want of the key.
+    run::Result run();
+    /// Throws redis::Error, and the key is then left to expire.
+    void release();
+
+    void forwardSignal(int signal);
+
+private:
+    BootTime trustedUntil() const;
+    Task<> renew();
+
+    JobPtr job_;
+    redis::Client redis_;
+    store::NamedLock lock_;
+    /// When the last confirmed take or renewal was sent.
+    BootTime confirmedAt_;
+    std::optional<run::Result> result_;
+    QEventLoop loop_;
+    Alarm renewal_{[this] { spawn(renew()); }};
+    std::optional<run::Runner> runner_;
+};
+
+} // namespace solocron::node
