@@ -1,0 +1,1 @@
+solocron_tests(exec solocron_test_cluster)
