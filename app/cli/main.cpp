@@ -53,7 +53,8 @@ QString harmless(const std::string& word) {
 }
 
 QString usageProblem(const CLI::App& app, const CLI::ParseError& error) {
-    const std::vector<std::string> extras = app.remaining(true);
+    std::vector<std::string> extras = app.remaining(true);
+    extras.erase(std::ranges::find(extras, "--"), extras.end()); // From there on, it is exec's command.
     const QString extra = extras.empty() ? QString() : harmless(extras.front());
     if (app.get_subcommands().empty() && !extra.startsWith('-')) {
         QStringList known;
