@@ -1,0 +1,1 @@
+solocron_subfolders()

@@ -1,0 +1,94 @@
+#include "bench/main/audit.h"
+#include "bench/main/meter.h"
+#include "bench/main/modes.h"
+
+#include <cmath>
+
+namespace solocron::bench {
+namespace {
+
+// Set-up and reporting add at most 10 s. Start-up beyond its allowance counts as warm-up.
+constexpr double startUpAllowance = 2;
+/// How long after the window a firing may still start, as for the other schedulers.
+constexpr double grace = 3;
+constexpr double auditAllowance = 1.5;
+
+/// The jobs of one namespace.
+struct Share {
+    QString space;
+    JobGroup group;
+};
+
+std::vector<Share> startShares(Testbed& testbed, const Plan& plan, const QString& schedule) {
+    std::vector<Share> shares;
+    for (int index = 0; index < plan.namespaces; ++index) {
+        const Share share{testbed.space(index), {"j", (plan.jobs + index) / plan.namespaces, schedule}};
+        testbed.startEmbeddedNodes(plan.nodes, share.space, {share.group});
+        shares.push_back(share);
+    }
+    testbed.awaitReady();
+    return shares;
+}
+
+Window windowAfterWarmUp(const Plan& plan, double launched) {
+    const double warm = std::min(now(), launched + startUpAllowance) + plan.warmup;
+    const auto begin = qint64(std::ceil(std::max(warm, now() + 0.3)));
+    return {begin, begin + plan.seconds};
+}
+
+QJsonValue perRun(qint64 amount, const Tally& tally) {
+    const qint64 runs = tally.lateness.count();
+    return runs == 0 ? QJsonValue() : rounded(double(amount) / double(runs), 3);
+}
+
+QJsonObject startsAndAudit(Testbed& testbed, const std::vector<Share>& shares, Tally& tally) {
+    Audit audit(testbed.url(), tally.window, now() + auditAllowance);
+    for (const auto& [space, group] : shares) {
+        audit.check(space, group.prefix, tally.read(testbed.startFiles(space, group), group.count));
+    }
+    return audit.toJson();
+}
+
+} // namespace
+
+QJsonObject load(const Plan& plan) {
+    const double launched = now();
+    Testbed testbed(plan.cluster);
+    Meter meter(testbed);
+    const std::vector<Share> shares = startShares(testbed, plan, everySecond);
+    QJsonObject result{{"namespaces", plan.namespaces},
+                       {"cluster", plan.cluster},
+                       {"ready_s", rounded(now() - launched, 2)}};
+
+    const Window window = windowAfterWarmUp(plan, launched);
+    const Cost cost = meter.measure(window, plan.sampleEvery);
+    Tally tally{window, double(window.end) + grace};
+    sleepUntil(tally.cutoff);
+    testbed.stopNodes();
+
+    result["accounting"] = startsAndAudit(testbed, shares, tally);
+    merge(result, tally.toJson(plan.jobs));
+    merge(result, cost.fields);
+    result["redis_commands_per_run"] = perRun(cost.redisCommands, tally);
+    result["scripts_per_run"] = perRun(cost.scripts, tally);
+    result["overhead_s"] = rounded(now() - launched - plan.warmup - plan.seconds, 1);
+    if (plan.sampleEvery > 0) {
+        result["memory"] = cost.memory;
+    }
+    return result;
+}
+
+QJsonObject idle(const Plan& plan) {
+    const double launched = now();
+    Testbed testbed;
+    Meter meter(testbed);
+    const Share share = startShares(testbed, plan, dailyIn(12)).front();
+    QJsonObject result = meter.measure(windowAfterWarmUp(plan, launched)).fields;
+    testbed.stopNodes();
+    Tally tally;
+    tally.read(testbed.startFiles(share.space, share.group), plan.jobs);
+    result["firings"] = tally.starts;
+    return result;
+}
+
+} // namespace solocron::bench

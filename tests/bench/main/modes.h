@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QJsonObject>
+
+/// Each mode gives the fields of its line of JSON.
+namespace solocron::bench {
+
+struct Plan {
+    /// Over all namespaces.
+    int jobs = 1000;
+    /// In each namespace.
+    int nodes = 3;
+    int namespaces = 1;
+    bool cluster = false;
+    int warmup = 15;
+    int seconds = 15;
+    int sampleEvery = 0;
+    double killAfter = 2;
+};
+
+/// With `sampleEvery`, it is the mode `soak`.
+QJsonObject load(const Plan& plan);
+QJsonObject idle(const Plan& plan);
+QJsonObject failover(const Plan& plan);
+QJsonObject shell(const Plan& plan);
+QJsonObject scale(const Plan& plan);
+QJsonObject overload(const Plan& plan);
+
+} // namespace solocron::bench

@@ -1,0 +1,120 @@
+#include "bench/main/testbed.h"
+
+#include "base/error.h"
+#include "bench/main/timing.h"
+#include "store/keys.h"
+#include "support/servers/redis_cluster.h"
+
+#include <QSaveFile>
+
+#include <csignal>
+
+namespace solocron::bench {
+
+Testbed::Testbed(bool isCluster) {
+    if (isCluster) {
+        // A busy shard must not be taken for a dead one.
+        auto cluster = std::make_unique<test::RedisCluster>(
+            test::ClusterOptions{.replicated = false, .nodeTimeout = 15s});
+        for (const auto& server : cluster->servers()) {
+            servers_.push_back(server.get());
+        }
+        deployment_ = std::move(cluster);
+    } else {
+        deployment_ = std::make_unique<test::RedisServer>(test::ServerOptions{.tcp = true});
+        servers_.push_back(&deployment_->primary({}));
+    }
+}
+
+Testbed::~Testbed() {
+    for (const Child& node : nodes_) {
+        node.signal(SIGTERM);
+    }
+}
+
+QString Testbed::space(int index) const {
+    const test::RedisServer* shard = servers_[index % servers_.size()];
+    for (int attempt = 0;; ++attempt) {
+        QString name = QString("bench-%1-%2").arg(index).arg(attempt);
+        if (&deployment_->primary(store::Keys(name).meta()) == shard) {
+            return name;
+        }
+    }
+}
+
+void Testbed::startEmbeddedNodes(int count, const QString& space, const std::vector<JobGroup>& groups) {
+    for (int index = 0; index < count; ++index) {
+        const QString stem = folder_.filePath(nextNodeName());
+        QStringList arguments{url(), space, nextNodeName(), stem};
+        for (const JobGroup& group : groups) {
+            arguments << group.prefix << QString::number(group.count) << group.schedule << group.options
+                      << (group.isLong ? "long" : "quick");
+        }
+        nodes_.emplace_back("solocron-bench-node", arguments, stem + ".log");
+        stemsBySpace_[space] += stem;
+    }
+}
+
+void Testbed::writeShellJobs(int count, const QString& schedule) const {
+    QSaveFile file(folder_.filePath("jobs.toml"));
+    file.open(QIODevice::WriteOnly);
+    for (int job = 0; job < count; ++job) {
+        file.write(QString("[jobs.j%1]\nschedule = '%2'\nzone = 'UTC'\ncommand = 'true'\n")
+                       .arg(QString::number(job), schedule)
+                       .toUtf8());
+    }
+    if (!file.commit()) {
+        throw Error("cannot write " + file.fileName() + ": " + file.errorString());
+    }
+}
+
+void Testbed::startShellNodes(int count) {
+    for (int index = 0; index < count; ++index) {
+        const QStringList arguments{"node",         "--redis", url(),
+                                    "--namespace",  space(),   "--name",
+                                    nextNodeName(), "--jobs",  folder_.filePath("jobs.toml")};
+        nodes_.emplace_back("solocron", arguments, folder_.filePath(nextNodeName() + ".log"));
+    }
+}
+
+void Testbed::awaitReady() {
+    for (Child& node : nodes_) {
+        waitFor("the nodes to be ready", [&] { return node.isReady(); });
+    }
+}
+
+void Testbed::stopNodes() {
+    for (const Child& node : nodes_) {
+        node.signal(SIGTERM);
+    }
+    for (Child& node : nodes_) {
+        if (node.pid() > 0) {
+            node.finish();
+        }
+    }
+}
+
+QList<qint64> Testbed::nodePids() const {
+    QList<qint64> pids;
+    for (const Child& node : nodes_) {
+        pids += node.pid();
+    }
+    return pids;
+}
+
+QStringList Testbed::startFiles(const QString& space, const JobGroup& group) const {
+    QStringList files = stemsBySpace_.value(space);
+    for (QString& file : files) {
+        file += '.' + group.prefix;
+    }
+    return files;
+}
+
+QString Testbed::solocron(const QStringList& arguments) const {
+    Child command("solocron", arguments + QStringList{"--redis", url(), "--namespace", space()},
+                  folder_.filePath("command.out"));
+    command.finish();
+    return command.logFile();
+}
+
+} // namespace solocron::bench
