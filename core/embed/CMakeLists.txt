@@ -6,7 +6,7 @@ target_include_directories(solocron_embed PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Only the public headers' names are exported, so a program's own toml++ or `solocron::Error` cannot clash.
 target_link_options(solocron_embed PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed LINKER:-z,nodelete)
 set_target_properties(solocron_embed PROPERTIES
     OUTPUT_NAME solocron
     EXPORT_NAME solocron

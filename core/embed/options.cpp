@@ -46,14 +46,14 @@ node::Options checkedOptions(const NodeOptions& given) {
     constexpr Duration longestStop = 24h * 365;
     const Duration stopTimeout = given.stopTimeout.value_or(0ms);
     require(stopTimeout >= 0ms && stopTimeout <= longestStop, "stopTimeout must be from 0 to a year");
-    require(given.slots >= 1 && given.slots <= 10'000, "slots must be from 1 to 10000");
+    require(given.slotCount >= 1 && given.slotCount <= 10'000, "slotCount must be from 1 to 10000");
     require(given.minReplicas >= 0 && given.minReplicas <= 100, "minReplicas must be from 0 to 100");
     require(given.historyLimit >= 1 << 20, "historyLimit must be at least 1 MiB");
     node::Options options{.redis = redisSettings(given),
                           .space = fromUtf8(given.namespaceName),
                           .name = given.name.empty() ? QSysInfo::machineHostName() : fromUtf8(given.name),
                           .labels = checkedLabels(given),
-                          .slots = given.slots,
+                          .slots = given.slotCount,
                           .minReplicas = given.minReplicas,
                           .historyLimit = given.historyLimit,
                           .stopTimeout = given.stopTimeout,

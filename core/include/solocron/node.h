@@ -10,14 +10,15 @@
 namespace solocron {
 
 /// The options of `solocron node`. Neither the environment nor config.toml is read.
+/// Fields are only ever added at the end, and with a new SONAME.
 struct NodeOptions {
     std::string url{};
     std::string namespaceName = "default";
     /// Empty: the host's name. A second live node of one name waits until the first is stopping.
     std::string name{};
     std::map<std::string, std::string> labels{};
-    /// How many runs may go at once.
-    int slots = 256;
+    /// How many runs may go at once. Qt programs have `slots` as a macro.
+    int slotCount = 256;
     /// How long stop() lets runs finish before it asks them to stop. None: for ever.
     std::optional<std::chrono::milliseconds> stopTimeout{};
     int minReplicas = 0;

@@ -1,0 +1,42 @@
+# The components are the Debian packages: node, desktop, library and headers.
+include(CMakePackageConfigHelpers)
+set(packaging ${PROJECT_SOURCE_DIR}/resources/packaging)
+
+function(solocron_install_program name component)
+    set(manual ${PROJECT_BINARY_DIR}/${name}.1)
+    add_custom_command(OUTPUT ${manual}
+        COMMAND ${packaging}/write-manual $<TARGET_FILE:${name}> ${manual}
+        DEPENDS ${name} ${packaging}/write-manual ${packaging}/completion.bash
+            ${packaging}/help-to-roff.awk ${packaging}/manual-end.roff
+        VERBATIM)
+    add_custom_target(${name}-manual ALL DEPENDS ${manual})
+    install(TARGETS ${name} COMPONENT ${component})
+    install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
+    install(FILES ${packaging}/completion.bash RENAME ${name}
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
+endfunction()
+
+install(TARGETS solocron-guard solocron-release COMPONENT node)
+install(TARGETS solocron_embed EXPORT solocron LIBRARY COMPONENT library NAMELINK_COMPONENT headers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/solocron)
+write_basic_package_version_file(solocronConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT solocron FILE solocronConfig.cmake NAMESPACE solocron::
+    DESTINATION ${package_folder} COMPONENT headers)
+install(FILES ${PROJECT_BINARY_DIR}/solocronConfigVersion.cmake DESTINATION ${package_folder} COMPONENT headers)
+install(DIRECTORY core/include/solocron TYPE INCLUDE COMPONENT headers)
+
+if(SOLOCRON_PROGRAMS)
+    solocron_install_program(solocron node)
+    configure_file(cmake/install_service.cmake.in install_service.cmake @ONLY)
+    install(SCRIPT ${PROJECT_BINARY_DIR}/install_service.cmake COMPONENT node)
+    install(DIRECTORY docs/ resources/examples TYPE DOC COMPONENT node)
+endif()
+
+if(SOLOCRON_DESKTOP)
+    solocron_install_program(solocron-desktop desktop)
+    set(icons ${CMAKE_INSTALL_DATADIR}/icons/hicolor)
+    install(FILES ${packaging}/solocron.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications COMPONENT desktop)
+    install(FILES resources/icons/solocron.svg DESTINATION ${icons}/scalable/apps COMPONENT desktop)
+    install(FILES resources/icons/solocron.png DESTINATION ${icons}/256x256/apps COMPONENT desktop)
+endif()
