@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "client/watcher.h"
+#include "redis/client.h"
 #include "redis/throwaway_server.h"
 #include "ui/models/words.h"
 #include "ui/session/node_process.h"
@@ -14,6 +15,12 @@
 namespace solocron::desktop {
 namespace {
 
+/// Stands in for another program that keeps its locks in the same Redis.
+Task<> leaveKey(redis::Client* redis, QByteArrayList arguments) {
+    const redis::Command command{.arguments = arguments};
+    co_await redis->call(command);
+}
+
 class DemoCluster {
 public:
     DemoCluster() {
@@ -24,6 +31,9 @@ public:
         addNode("web-1", "role=web");
         addNode("web-2", "role=web");
         addNode("db-1", "role=db");
+        const QByteArray shedLockValue = "ADDED:" + formatMeasured(wallClock()).toUtf8() + "@java-7";
+        spawn(leaveKey(&redis_, {"SET", "job-lock:default:monthlyInvoices", shedLockValue, "EX", "1800"}));
+        spawn(leaveKey(&redis_, {"SET", "legacy:cleanupTask", "1"}));
     }
 
     ~DemoCluster() {
@@ -50,6 +60,7 @@ private:
     }
 
     redis::ThrowawayServer server_;
+    redis::Client redis_{server_.settings()};
     std::list<ui::NodeProcess> nodes_;
 };
 
@@ -77,6 +88,7 @@ ui::Target startDemo() {
             .colour = "#9a5fe0",
             .connection = cluster->connection(),
             .jobsFolder = cluster->jobsFolder(),
+            .watchPatterns = {{"job-lock:*"}, {"legacy:*"}},
             .companion = cluster};
 }
 

@@ -4,6 +4,7 @@
 #include "ui/models/look.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 namespace solocron::ui {
 namespace {
@@ -69,6 +70,18 @@ QString fullTimeText(Instant instant) {
     return englishTime(shownTime(instant), "ddd d MMM yyyy, HH:mm:ss t");
 }
 
+QString withShownTimes(const QString& sentence, Instant now) {
+    static const QRegularExpression time(R"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z)");
+    QString shown = sentence;
+    for (const QRegularExpressionMatch& match : time.globalMatch(sentence.left(2000))) {
+        const QDateTime parsed = QDateTime::fromString(match.captured(), Qt::ISODateWithMs);
+        if (parsed.isValid()) {
+            shown.replace(match.captured(), timeText(fromEpochMs(parsed.toMSecsSinceEpoch()), now));
+        }
+    }
+    return shown;
+}
+
 QString numberText(qint64 number) {
     return QLocale(QLocale::English).toString(number);
 }
@@ -111,7 +124,7 @@ QString reasonText(const Run& run) {
     if (!run.reason.isEmpty()) {
         return oneLine(run.reason);
     }
-    return run.exitCode.value_or(0) != 0 ? QString("exit code %1").arg(*run.exitCode) : QString();
+    return run.exitCode.value_or(0) != 0 ? QString("exit status %1").arg(*run.exitCode) : QString();
 }
 
 QString summaryText(const Run& run, Instant now) {

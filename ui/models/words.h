@@ -22,6 +22,9 @@ QString timeText(Instant instant, Instant now);
 /// With the date and the zone.
 QString fullTimeText(Instant instant);
 
+/// The sentence with its RFC 3339 times as timeText() gives them.
+QString withShownTimes(const QString& sentence, Instant now);
+
 QString numberText(qint64 number);
 /// "1 job", "10,000 jobs".
 QString countText(qint64 count, const QString& noun);

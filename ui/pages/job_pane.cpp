@@ -34,7 +34,8 @@ Look lookOfJob(const client::JobStatus& job) {
 JobPane::JobPane(Session& session)
     : Page(session), feed_(session), title_(named(titleLabel({}), "jobTitle")), subtitle_(wrappedLabel()),
       why_(named(new Notice, "why")), chart_(new DurationChart(session.clock())),
-      tabs_(named(new QTabWidget, "jobTabs")), history_(newTable(feed_.model(), "history", "History")),
+      tabs_(named(new QTabWidget, "jobTabs", "About the job")),
+      history_(newTable(feed_.model(), "history", "History")),
       firings_(named(new Facts, "nextFirings", "Next firings")),
       then_(named(timeField(wallClock()), "then", "A time to explain")),
       whyThen_(named(new Notice, "whyThen")), definition_(named(codeView(), "definition", "Definition")) {
@@ -104,6 +105,7 @@ void JobPane::setJob(const QString& job) {
     }
     shownDigest_.clear();
     why_->say({Glyph::Clock, Tone::Muted}, "…");
+    why_->setMinimumHeight(3 * fontMetrics().lineSpacing() + 16);
     whyThen_->clear();
     whyAskedAt_ = {};
     showInstant(*then_, session_.clock().now());
@@ -187,7 +189,7 @@ void JobPane::showDefinition(const client::JobStatus& job) {
 
 void JobPane::askWhy() {
     const auto age = BootClock::now() - whyAskedAt_;
-    if (askingWhy_ || !session_.isConnected() || age < (whyIsStale_ ? 200ms : 5000ms)) {
+    if (askingWhy_ || !session_.isConnected() || age < (whyIsStale_ ? 200ms : 900ms)) {
         return;
     }
     askingWhy_ = true;
@@ -196,7 +198,9 @@ void JobPane::askWhy() {
     const auto show = [this, name = job_](const QString& sentence) {
         askingWhy_ = false;
         if (const client::JobStatus* job = session_.jobs().find(name); job != nullptr && name == job_) {
-            why_->say(lookOfJob(*job), sentence);
+            why_->say(lookOfJob(*job), withShownTimes(sentence, session_.clock().now()));
+            // It only grows, so that the history below does not bob about under the pointer.
+            why_->setMinimumHeight(std::max(why_->minimumHeight(), why_->heightForWidth(why_->width())));
         } else {
             refreshIfVisible();
         }
@@ -206,7 +210,8 @@ void JobPane::askWhy() {
 
 void JobPane::askWhyThen() {
     const auto show = [this, name = job_](const QString& sentence) {
-        whyThen_->say({Glyph::Clock, Tone::Busy}, name == job_ ? sentence : QString());
+        whyThen_->say({Glyph::Clock, Tone::Busy},
+                      name == job_ ? withShownTimes(sentence, session_.clock().now()) : QString());
     };
     session_.ask(
         this,

@@ -53,7 +53,7 @@ private:
     Notice* whyThen_;
     QPlainTextEdit* definition_;
     QString shownDigest_;
-    /// The sentence is asked for again when the job changes, one question at a time.
+    /// The sentence is asked for again each second, and sooner when the job changes, one question at a time.
     bool whyIsStale_ = false;
     bool askingWhy_ = false;
     BootTime whyAskedAt_;

@@ -36,6 +36,14 @@ QLineEdit* Page::newSearch(TableModel& model, const QString& title) {
         model.setSearch(words);
         refreshIfVisible();
     });
+    connect(field, &QLineEdit::returnPressed, this, [this, &model] {
+        for (Table* table : findChildren<Table*>()) {
+            if (table->model() == &model) {
+                table->setFocus();
+                table->selectRow(0);
+            }
+        }
+    });
     connect(&session_, &Session::targetChanged, field, &QLineEdit::clear);
     return field;
 }

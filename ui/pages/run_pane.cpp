@@ -31,7 +31,7 @@ Facts::List factsOf(const Run& run) {
         {"May start", run.outcome == Outcome::Queued && run.readyAt ? fullTimeText(*run.readyAt) : QString()},
         {"Started", run.startedAt ? dotted({fullTimeText(*run.startedAt), lateness}) : QString()},
         {"Run", dotted({run.id, circumstanceText(run),
-                        run.exitCode ? QString("exit code %1").arg(*run.exitCode) : QString()})},
+                        run.exitCode ? QString("exit status %1").arg(*run.exitCode) : QString()})},
         {"Fencing token", run.fencingToken ? QString::number(*run.fencingToken) : QString()}};
 }
 

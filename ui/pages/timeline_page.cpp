@@ -12,6 +12,23 @@ namespace {
 
 constexpr int mostTimelineRuns = 5000;
 
+/// Wide enough for a few firings of a typical job.
+Duration fittingSpan(const JobsModel& jobs) {
+    std::vector<Duration> gaps;
+    jobs.forEach([&](const client::JobStatus& job) {
+        const auto after =
+            job.nextAt && gaps.size() < 200 ? job.definition->schedule.next(*job.nextAt) : std::nullopt;
+        if (after) {
+            gaps.push_back(*after - *job.nextAt);
+        }
+    });
+    std::ranges::sort(gaps);
+    const Duration typical = gaps.empty() ? 15min : gaps[gaps.size() / 2];
+    // With a great many jobs, no more than the runs that can be shown.
+    const Duration filled = typical * mostTimelineRuns / std::max<qsizetype>(1, jobs.total());
+    return std::chrono::ceil<std::chrono::minutes>(std::min<Duration>({4 * typical, filled, 48h}));
+}
+
 } // namespace
 
 TimelinePage::TimelinePage(Session& session)
@@ -39,6 +56,7 @@ TimelinePage::TimelinePage(Session& session)
     connect(timeline_, &Timeline::runChosen, this, &Page::runChosen);
     connect(timeline_, &Timeline::jobChosen, this, &Page::jobChosen);
     connect(&session, &Session::stale, &settler_, qOverload<>(&QTimer::start));
+    connect(&session, &Session::targetChanged, this, [this] { fitted_ = false; });
     connect(&session, &Session::ticked, this, &TimelinePage::showComing);
     connect(&feed_.model(), &TableModel::updated, this, &TimelinePage::refreshIfVisible);
 }
@@ -56,6 +74,7 @@ QLayout* TimelinePage::createTools() {
 }
 
 void TimelinePage::showEvent(QShowEvent* /*event*/) {
+    refresh();
     followView();
     showLanes();
 }
@@ -82,6 +101,9 @@ void TimelinePage::followView() {
 }
 
 void TimelinePage::refresh() {
+    if (session_.isLoaded() && session_.jobs().total() > 0 && !std::exchange(fitted_, true)) {
+        timeline_->showSpan(fittingSpan(session_.jobs()));
+    }
     now_->setEnabled(!timeline_->followsNow());
     const QString count = feed_.isLoading() ? "loading…"
                           : feed_.isFull()  ? "only the newest " + countText(mostTimelineRuns, "run")

@@ -35,6 +35,7 @@ private:
     QTimer settler_;
     /// Gathers many changes into one drawing.
     QTimer animator_;
+    bool fitted_ = false;
 };
 
 } // namespace solocron::ui

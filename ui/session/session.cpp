@@ -26,6 +26,7 @@ void writePatterns(const QString& key, const QList<client::WatchPattern>& patter
 } // namespace
 
 Session::Session() {
+    connect(&taker_, &QTimer::timeout, this, &Session::applyNext);
     ticker_.setTimerType(Qt::PreciseTimer);
     connect(&ticker_, &QTimer::timeout, this, &Session::tick);
 }
@@ -35,9 +36,12 @@ Session::~Session() = default;
 void Session::open(const Target& target) {
     close();
     target_ = target;
-    patterns_ = readPatterns(patternsKey());
+    patterns_ = QSettings().contains(patternsKey()) ? readPatterns(patternsKey()) : target.watchPatterns;
     worker_ = std::make_unique<Worker>(target.connection);
-    connect(worker_.get(), &Worker::updated, this, &Session::apply);
+    connect(worker_.get(), &Worker::updated, this, [this](const client::Update& update) {
+        waiting_.append(update);
+        taker_.start();
+    });
     connect(worker_.get(), &Worker::linkChanged, this, &Session::setLink);
     worker_->setWatchPatterns(patterns_);
     Q_EMIT targetChanged();
@@ -48,6 +52,8 @@ void Session::open(const Target& target) {
 void Session::close() {
     worker_.reset();
     ticker_.stop();
+    taker_.stop();
+    waiting_.clear();
     target_ = {};
     link_ = {};
     health_ = {};
@@ -105,8 +111,19 @@ void Session::loadRecentRuns(QStringList jobs) {
         [this](const QString&) { jobs_.forgetRecentRuns(); });
 }
 
+void Session::applyNext() {
+    const client::Update update = waiting_.takeFirst();
+    if (waiting_.isEmpty()) {
+        taker_.stop();
+    }
+    apply(update);
+}
+
 void Session::apply(const client::Update& update) {
     clock_.set(update.clock.now(), BootClock::now());
+    if (!isConnected()) {
+        clock_.stop();
+    }
     Q_EMIT updateArrived(update);
     hasRead_ = true;
     loaded_ |= !update.loading;

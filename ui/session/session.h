@@ -72,6 +72,7 @@ Q_SIGNALS:
     void stale();
 
 private:
+    void applyNext();
     void apply(const client::Update& update);
     void setLink(const client::Link& link);
     void tick();
@@ -91,6 +92,9 @@ private:
     bool hasRead_ = false;
     bool loaded_ = false;
     QTimer ticker_;
+    /// Updates are taken one at a time, so that a burst of them leaves room for painting and input.
+    QList<client::Update> waiting_;
+    QTimer taker_;
     std::unique_ptr<Worker> worker_;
 };
 

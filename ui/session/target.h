@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/connection.h"
+#include "client/lock_status.h"
 
 #include <QStringList>
 
@@ -19,6 +20,8 @@ struct Target {
     QStringList jobPaths;
     /// Where a new job's file goes. Empty for a cluster whose files are elsewhere.
     QString jobsFolder;
+    /// Watched until the user chooses others.
+    QList<client::WatchPattern> watchPatterns;
     /// What must live as long as the connection, such as the demo's processes.
     std::shared_ptr<void> companion;
 

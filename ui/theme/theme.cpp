@@ -1,13 +1,12 @@
 #include "ui/theme/theme.h"
 
+#include "ui/theme/flat_style.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
-#include <QPainter>
 #include <QPalette>
-#include <QProxyStyle>
 #include <QSettings>
-#include <QStyleOption>
 
 namespace solocron::ui {
 namespace {
@@ -39,30 +38,6 @@ constexpr Colours darkColours{.window = {0x1f, 0x23, 0x2a},
                               .accent = {0x68, 0xa4, 0xff}};
 
 const Colours* currentColours = &lightColours;
-
-/// Fusion, without stock icons on buttons, and with check boxes that show on a dark window.
-class FlatStyle : public QProxyStyle {
-public:
-    FlatStyle() : QProxyStyle("Fusion") {}
-
-    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
-                  QStyleHintReturn* result) const override {
-        return hint == SH_DialogButtonBox_ButtonsHaveIcons
-                   ? 0
-                   : QProxyStyle::styleHint(hint, option, widget, result);
-    }
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element == PE_IndicatorCheckBox) {
-            painter->save();
-            painter->setPen(colours().muted);
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            painter->restore();
-        }
-    }
-};
 
 QPalette paletteOf(const Colours& set) {
     QPalette palette(set.window, set.window);

@@ -82,7 +82,7 @@ QToolButton* actionButton(QAction* action, Qt::ToolButtonStyle style) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setToolButtonStyle(style);
-    button->setIconSize({16, 16});
+    button->setIconSize({style == Qt::ToolButtonIconOnly ? 16 : 22, 16});
     button->setFocusPolicy(Qt::TabFocus);
     return button;
 }

@@ -41,7 +41,8 @@ void RunBars::paint(QPainter& painter, const Run* highlighted) const {
         const QRectF bar(column.left() + 1, column.bottom() - height, pitch_ - 2, height);
         const QColor colour = colourOf(lookOf(run.outcome).tone);
         if (run.outcome == Outcome::Running) {
-            paintRounded(painter, bar, faded(colour, 0.25), 1, colour);
+            painter.fillRect(bar, colour);
+            painter.fillRect(bar.adjusted(1, 1, -1, 0), colours().selection);
         } else {
             painter.fillRect(bar, faded(colour, run.outcome == Outcome::Succeeded ? 0.7 : 1));
         }

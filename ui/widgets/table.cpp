@@ -160,7 +160,21 @@ void Table::contextMenuEvent(QContextMenuEvent* event) {
     menu->addActions(actions());
     menu->addSeparator();
     menu->addAction("Copy", this, &Table::copySelection)->setEnabled(selectionModel()->hasSelection());
+    addSortMenu(*menu);
     menu->popup(event->globalPos());
+}
+
+/// The header cannot be reached by keyboard.
+void Table::addSortMenu(QMenu& menu) {
+    QMenu* columns = menu.addMenu("Sort by");
+    for (int column = 0; column < model_.columnCount(); ++column) {
+        const bool reverses = horizontalHeader()->sortIndicatorSection() == column &&
+                              horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
+        const auto sort = [this, column, reverses] {
+            sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
+        };
+        columns->addAction(model_.columns()[column].title, this, sort)->setVisible(!isColumnHidden(column));
+    }
 }
 
 void Table::keyPressEvent(QKeyEvent* event) {

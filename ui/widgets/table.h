@@ -45,6 +45,7 @@ protected:
 private:
     void setUpHeaders();
     void shareWidth();
+    void addSortMenu(QMenu& menu);
     void copySelection() const;
     std::optional<Run> runAt(const QPoint& point) const;
 

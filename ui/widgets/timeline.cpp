@@ -71,7 +71,7 @@ QRectF Timeline::laneBox(const Frame& frame, size_t lane) const {
 
 QRectF Timeline::barBox(const Frame& frame, size_t lane, const Lane::Bar& bar) const {
     const QRectF box = laneBox(frame, lane).adjusted(0, 6, 0, -4);
-    const double pitch = std::min(26.0, box.height() / lanes_[lane].tracks);
+    const double pitch = std::min(28.0, box.height() / lanes_[lane].tracks);
     const Run& run = bar.run;
     const Instant end =
         run.startedAt ? run.finishedAt.value_or(frame.now) : run.lastScheduledAt.value_or(run.scheduledAt);
@@ -150,6 +150,10 @@ void Timeline::zoomAbout(double factor, double x) {
 
 void Timeline::showNow() {
     setView({}, span_);
+}
+
+void Timeline::showSpan(Duration span) {
+    setView({}, std::clamp(span, shortestSpan, longestSpan));
 }
 
 bool Timeline::event(QEvent* event) {

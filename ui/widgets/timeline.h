@@ -35,6 +35,8 @@ public:
     /// A factor below 1 zooms in.
     void zoom(double factor);
     void showNow();
+    /// Shows about this much time around now.
+    void showSpan(Duration span);
 
     /// Where the run is drawn; null if it is in no lane.
     QRectF placeOf(const QString& runId) const;

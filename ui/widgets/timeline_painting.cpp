@@ -74,7 +74,7 @@ void Timeline::paintAxis(QPainter& painter, const Frame& frame) const {
     for (Instant time = first; time < frame.from + frame.span; time += step) {
         const double x = std::round(frame.x(time));
         painter.fillRect(QRectF(x, frame.plot.top(), 1, frame.plot.height()), faded(colours().line, 0.55));
-        if (std::abs(x - frame.x(frame.now)) > 48) {
+        if (std::abs(x - frame.x(frame.now)) > 48 && x + 32 < width()) {
             paintText(painter, {x - 45, 0, 90, frame.plot.top()}, axisLabel(time, step), colours().muted,
                       Qt::AlignHCenter);
         }

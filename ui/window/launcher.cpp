@@ -133,7 +133,7 @@ void Launcher::restartRunner() {
         runner_ = new NodeProcess({.connection = target.connection,
                                    .jobPaths = target.jobPaths,
                                    .logFile = runnerLogFile(),
-                                   .arguments = {"--name", runnerName()}});
+                                   .arguments = {"--name", runnerName(), "--log-level", "warning"}});
         runner_->setParent(this);
         connect(runner_, &NodeProcess::failed, this, report);
         connect(runner_, &NodeProcess::gone, runner_, &QObject::deleteLater);

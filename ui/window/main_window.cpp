@@ -75,7 +75,7 @@ MainWindow::~MainWindow() {
 
 void MainWindow::createToolBar() {
     toolBar_->setMovable(false);
-    toolBar_->setIconSize({16, 16});
+    toolBar_->setIconSize({22, 16});
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     toolBar_->addActions({actions_.trigger, actions_.cancel, actions_.pause, actions_.resume});
     toolBar_->addSeparator();

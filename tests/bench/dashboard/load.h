@@ -1,0 +1,27 @@
+#pragma once
+
+#include "redis/throwaway_server.h"
+#include "ui/session/node_process.h"
+
+namespace solocron::bench {
+
+/// A Redis and three nodes, with jobs whose firings are spread to make about 100 runs a second.
+class Load {
+public:
+    /// Returns once a node has published the jobs.
+    explicit Load(int jobs);
+    ~Load();
+    Q_DISABLE_COPY_MOVE(Load)
+
+    client::Connection connection() const { return {server_.settings(), "default"}; }
+    QString folder() const { return server_.folder(); }
+    void pauseEverything() const;
+
+private:
+    redis::ThrowawayServer server_;
+    std::list<ui::NodeProcess> nodes_;
+};
+
+void runEventsFor(Duration length);
+
+} // namespace solocron::bench

@@ -1,0 +1,3 @@
+if(SOLOCRON_DESKTOP)
+    solocron_subfolders()
+endif()

@@ -1,0 +1,1 @@
+solocron_tests(ui-models solocron_test_ui solocron_ui_session)

@@ -1,0 +1,79 @@
+#include "ui/models/runs_model.h"
+#include "ui/support/driving.h"
+
+#include <QAbstractItemModelTester>
+#include <QRandomGenerator>
+#include <QSignalSpy>
+
+namespace solocron::ui {
+
+class TableModelTest : public QObject {
+    Q_OBJECT
+
+    static Run runAt(int id, int second) {
+        return {.id = QString::number(id), .scheduledAt = fromEpochMs(second * 1000LL)};
+    }
+
+    static QStringList expectedKeys(const QMap<QString, int>& seconds, const QString& search,
+                                    bool ascending) {
+        QStringList keys = seconds.keys().filter(search);
+        std::ranges::stable_sort(
+            keys, {}, [&](const QString& key) { return ascending ? seconds[key] : -seconds[key]; });
+        return keys;
+    }
+
+private Q_SLOTS:
+    void anyChangesLeaveItSortedAndFilteredWithoutAReset() {
+        const Clock clock;
+        RunsModel model(clock);
+        const QAbstractItemModelTester tester(&model);
+        const QSignalSpy resets(&model, &RunsModel::modelReset);
+        QRandomGenerator random(7);
+        QMap<QString, int> seconds;
+        QString search;
+        bool ascending = true;
+        for (int step = 0; step < 150; ++step) {
+            const QPersistentModelIndex held = model.index(random.bounded(10), 1);
+            const QString heldKey = held.data(keyRole).toString();
+            const QString removed = QString::number(random.bounded(30));
+            std::vector<Run> runs;
+            seconds.remove(removed);
+            for (int count = random.bounded(4); count > 0; --count) {
+                const int second = random.bounded(12);
+                runs.push_back(runAt(random.bounded(30), second));
+                seconds[runs.back().id] = second;
+            }
+            model.merge(runs, {removed});
+            if (step % 7 == 0) {
+                model.setSearch(search = QStringList{"", "1", "2"}[random.bounded(3)]);
+                ascending = random.bounded(2) == 0;
+                model.sort(RunsModel::TimeColumn, ascending ? Qt::AscendingOrder : Qt::DescendingOrder);
+            }
+            const QStringList expected = expectedKeys(seconds, search, ascending);
+            QCOMPARE(test::keysOf(model), expected);
+            QCOMPARE(model.total(), seconds.size());
+            QCOMPARE(held.row(), expected.indexOf(heldKey));
+        }
+        QCOMPARE(resets.count(), 0);
+    }
+
+    void replacingKeepsTheRowsThatStay() {
+        const Clock clock;
+        RunsModel model(clock);
+        const QAbstractItemModelTester tester(&model);
+        model.replace({runAt(1, 1), runAt(2, 2), runAt(3, 3)});
+        const QPersistentModelIndex second = model.indexOf("2");
+        const QSignalSpy removals(&model, &RunsModel::rowsRemoved);
+        model.replace({runAt(4, 0), runAt(5, 1), runAt(2, 2)});
+        QCOMPARE(test::keysOf(model), (QStringList{"4", "5", "2"}));
+        QCOMPARE(second.row(), 2);
+        QCOMPARE(removals.count(), 1);
+        QVERIFY(model.find("1") == nullptr);
+    }
+};
+
+SOLOCRON_TEST(TableModelTest)
+
+} // namespace solocron::ui
+
+#include "table_model_test.moc"

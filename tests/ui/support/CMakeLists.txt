@@ -1,0 +1,1 @@
+solocron_library(test_ui . solocron_test_main solocron_ui_widgets)

@@ -1,0 +1,1 @@
+solocron_tests(ui-widgets solocron_test_ui)

@@ -1,0 +1,98 @@
+#include "ui/support/driving.h"
+#include "ui/widgets/output_view.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QScrollBar>
+#include <QTemporaryDir>
+#include <QTextBlock>
+
+namespace solocron::ui {
+
+using namespace test;
+
+class OutputViewTest : public QObject {
+    Q_OBJECT
+
+    std::optional<OutputView> view_;
+
+    QPlainTextEdit& text() { return shown<QPlainTextEdit>(*view_, "output"); }
+
+    static QByteArray numberedLines(int count) {
+        QByteArray bytes;
+        for (int line = 0; line < count; ++line) {
+            bytes += "line " + QByteArray::number(line) + '\n';
+        }
+        return bytes;
+    }
+
+private Q_SLOTS:
+    void init() { view_.emplace().show(); }
+    void cleanup() { view_.reset(); }
+
+    void anyBytesShowAsPlainText() {
+        view_->setOutput("<b>bold</b> \x1b[31mred\xff\r\nnext");
+        QCOMPARE(text().toPlainText(), "<b>bold</b> \\x1b[31mred\ufffd\nnext");
+    }
+
+    void aMegabyteOnOneLineComesInPiecesAndWhole() {
+        const QString line = QString("€").repeated(350'000);
+        view_->setOutput(line.toUtf8());
+        QVERIFY(text().document()->characterCount() < 10'000);
+        EVENTUALLY(text().document()->characterCount() > line.size() &&
+                   text().toPlainText().remove('\n') == line);
+        QVERIFY(text().document()->firstBlock().length() < 2000);
+    }
+
+    void aCharacterThatWasCutShortIsMended() {
+        const QByteArray bytes = "5 €\n";
+        view_->setOutput(bytes.left(3));
+        view_->setOutput(bytes);
+        QCOMPARE(text().toPlainText(), "5 €\n");
+        view_->setOutput("other");
+        QCOMPARE(text().toPlainText(), "other");
+        view_->reset({});
+        QCOMPARE(text().toPlainText(), "");
+    }
+
+    void itFollowsUntilTheReaderScrollsBack() {
+        QScrollBar* bar = text().verticalScrollBar();
+        view_->setOutput(numberedLines(200));
+        EVENTUALLY(bar->value() > 100 && bar->value() == bar->maximum());
+        bar->triggerAction(QScrollBar::SliderPageStepSub);
+        const int place = bar->value();
+        view_->setOutput(numberedLines(400));
+        QCOMPARE(bar->value(), place);
+        click(*view_, "follow");
+        QVERIFY(bar->value() > 300);
+    }
+
+    void searchFindsEachMatchAndWrapsRound() {
+        view_->setOutput("an Error\nfine\nanother error\n");
+        typeInto(*view_, "find", "error");
+        for (const int line : {0, 2, 0}) {
+            QCOMPARE(text().textCursor().blockNumber(), line);
+            QCOMPARE(text().textCursor().selectedText().toLower(), "error");
+            QTest::keyClick(&shown(*view_, "find"), Qt::Key_Return);
+        }
+    }
+
+    void copyAndSaveGiveTheOutputAsItWas() {
+        const QTemporaryDir folder;
+        view_->setOutput("a\tb \x1b[0m\n");
+        click(*view_, "copyOutput");
+        QCOMPARE(QApplication::clipboard()->text(), "a\tb \x1b[0m\n");
+        click(*view_, "saveOutput");
+        shown<QLineEdit>(*view_, "fileNameEdit").setText(folder.filePath("saved.txt"));
+        static_cast<QDialog*>(view_->findChild<QFileDialog*>())->accept();
+        QCOMPARE(fileText(folder.filePath("saved.txt")), "a\tb \x1b[0m\n");
+    }
+};
+
+SOLOCRON_TEST(OutputViewTest)
+
+} // namespace solocron::ui
+
+#include "output_view_test.moc"

@@ -1,0 +1,1 @@
+solocron_tests(ui-window solocron_test_ui solocron_test_cluster solocron_ui_window)
