@@ -12,7 +12,13 @@ struct CheckOptions {
 };
 
 QStringList checkedRow(const JobPtr& job) {
-    return {job->name, timeCell(job->schedule.next(wallClock())), job->schedule.describe()};
+    const auto next = job->schedule.next(wallClock());
+    QStringList ways{job->schedule.describe()};
+    if (!job->after.isEmpty()) {
+        ways = next ? ways : QStringList();
+        ways += "After " + client::listed(job->after);
+    }
+    return {job->name, timeCell(next), ways.join(". ")};
 }
 
 void checkFiles(const CheckOptions& options) {

@@ -95,7 +95,7 @@ QString stalenessOf(const NodeStatus& node) {
 
 QString troubleOfJob(const JobStatus& job) {
     if (job.state == JobState::Unserved) {
-        return QString("%1 is unserved (%2)").arg(job.name, job.reason);
+        return job.name + " is unserved";
     }
     return job.overdue ? job.name + " is overdue" : QString();
 }
@@ -187,8 +187,9 @@ Task<std::vector<Finding>> Console::doctor() {
     std::vector<NodeStatus> members = co_await nodes();
     checkNodes(findings, std::move(members));
     const std::vector<JobStatus> all = co_await jobs();
-    findings.push_back(
-        warnOf("jobs", all, troubleOfJob, counted(std::ssize(all), "job") + ", none unserved or overdue"));
+    findings.push_back(warnOf("jobs", all, troubleOfJob,
+                              counted(std::ssize(all), "job") + ", none unserved or overdue",
+                              "; `solocron why JOB` says why"));
     co_return findings;
 }
 

@@ -118,7 +118,8 @@ QString fateOfParts(const QMap<QString, std::vector<Run>>& parts, const Situatio
     }
     const Run& run = worst->back();
     if (run.outcome == Outcome::Succeeded) {
-        return QString("succeeded in all %1 parts").arg(parts.size());
+        return parts.size() == 2 ? "succeeded in both parts"
+                                 : QString("succeeded in all %1 parts").arg(parts.size());
     }
     QStringList counts;
     for (const auto& [outcome, count] : tally.asKeyValueRange()) {
@@ -163,9 +164,10 @@ QString tellUntaken(Instant due, const Situation& situation) {
         return sentence(subject + " is about to start");
     }
     const auto waiting = job.definition->schedule.between(*job.nextAt, due);
-    const QString others = waiting && waiting->count > 1
-                               ? ", nor the " + counted(waiting->count - 1, "firing") + " before it"
-                               : QString();
+    const qint64 earlier = waiting ? waiting->count - 1 : 0;
+    const QString others =
+        earlier == 0 ? QString()
+                     : ", nor the " + (earlier == 1 ? "one" : counted(earlier, "firing")) + " before it";
     const auto& lock = job.definition->lock;
     const Instant limit = due + (lock && lock->hold > 0ms ? std::min(lock->hold, job.definition->maxLate)
                                                           : job.definition->maxLate);

@@ -34,7 +34,7 @@ QString roughly(Duration length) {
 
 QString relative(Instant instant, Instant now) {
     if (std::chrono::abs(instant - now) < 1s) {
-        return "now";
+        return instant <= now ? "just now" : "in under 1s";
     }
     const QString length = roughly(std::chrono::round<std::chrono::seconds>(instant - now));
     return instant < now ? length + " ago" : "in " + length;

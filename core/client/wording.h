@@ -8,7 +8,7 @@ namespace solocron::client {
 /// To two units at most: "850ms", "4.2s", "3m20s", "2d5h".
 QString roughly(Duration length);
 
-/// "3m20s ago", "in 4h" or "now".
+/// "3m20s ago", "in 4h" or "just now".
 QString relative(Instant instant, Instant now);
 
 /// "2027-01-15T09:00:00Z (3m20s ago)".
