@@ -131,6 +131,7 @@ Task<std::vector<Resumption>> Console::resume(QStringList jobs) {
         records = co_await context_->queries.jobs(names);
     }
     std::vector<Resumption> resumptions;
+    resumptions.reserve(ended.size());
     for (size_t index = 0; index < ended.size(); ++index) {
         resumptions.push_back(resumptionOf(jobs[static_cast<qsizetype>(index)], ended[index], records, meta));
     }

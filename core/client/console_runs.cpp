@@ -77,9 +77,10 @@ Task<std::vector<Run>> Console::runs(RunQuery query) {
     append(runs, std::move(ended));
     keepLatestOfEach(runs);
     std::erase_if(runs, [&query](const Run& run) { return !query.admits(run); });
-    sortNewestFirst(runs);
     // A long run must not drop off the end of the list while it is still going.
-    std::ranges::stable_partition(runs, [](const Run& run) { return run.outcome == Outcome::Running; });
+    std::ranges::sort(runs, std::greater(), [](const Run& run) {
+        return std::tuple(run.outcome == Outcome::Running, timeOf(run), run.id);
+    });
     runs.resize(std::min<size_t>(runs.size(), query.limit));
     sortNewestFirst(runs);
     co_return runs;
@@ -93,8 +94,8 @@ Task<QHash<QString, std::vector<Run>>> Console::recentRuns(QStringList jobs, int
     }
     QHash<QString, std::vector<Run>> byJob;
     for (qsizetype index = 0; index < jobs.size(); ++index) {
-        std::vector<Run> runs = co_await std::move(reading[index]);
-        byJob.insert(jobs[index], std::move(runs));
+        const std::vector<Run> runs = co_await std::move(reading[index]);
+        byJob.insert(jobs[index], runs);
     }
     co_return byJob;
 }

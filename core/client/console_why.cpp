@@ -7,13 +7,14 @@
 #include "client/why.h"
 
 namespace solocron::client {
-namespace {
 
 struct JobReading {
     JobStatus job;
     Fleet fleet;
     std::vector<store::RunningRecord> running;
 };
+
+namespace {
 
 Task<JobReading> readJob(Context* context, QString name) {
     JobReading reading;

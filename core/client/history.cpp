@@ -3,9 +3,6 @@
 #include "client/context.h"
 
 namespace solocron::client {
-namespace {
-
-constexpr int largestHistoryPage = 1000;
 
 struct StreamWalk {
     QByteArray key;
@@ -14,6 +11,10 @@ struct StreamWalk {
     Instant reached = Instant::max();
     bool ended = false;
 };
+
+namespace {
+
+constexpr int largestHistoryPage = 1000;
 
 std::vector<StreamWalk> walksFor(const store::Keys& keys, const RunQuery& query) {
     const bool successes = query.outcomes.isEmpty() || query.outcomes.contains(Outcome::Succeeded);

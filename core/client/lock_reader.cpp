@@ -130,6 +130,16 @@ Task<std::optional<LockStatus>> readLock(Context* context, LockKey wanted, std::
     co_return std::nullopt;
 }
 
+/// Of two mentions of a key, the one that names a job stays.
+void sortUnique(std::vector<LockKey>& keys) {
+    std::ranges::sort(keys, [](const LockKey& a, const LockKey& b) {
+        return std::tie(a.db, a.key, b.job) < std::tie(b.db, b.key, a.job);
+    });
+    const auto repeats =
+        std::ranges::unique(keys, {}, [](const LockKey& key) { return std::tie(key.db, key.key); });
+    keys.erase(repeats.begin(), repeats.end());
+}
+
 } // namespace
 
 std::vector<LockKey> leaseKeys(Context& context, const std::vector<store::RunningRecord>& running) {
@@ -151,9 +161,7 @@ std::optional<LockKey> namedLockKey(const Context& context, const Job& job) {
 
 Task<LockListing> readLocks(Context* context, std::vector<LockKey> keys, Fleet fleet) {
     constexpr size_t window = 1000;
-    const auto place = [](const LockKey& key) { return std::tie(key.db, key.key); };
-    std::ranges::stable_sort(keys, {}, place);
-    keys.erase(std::ranges::unique(keys, {}, place).begin(), keys.end());
+    sortUnique(keys);
     const auto shared = std::make_shared<const Fleet>(std::move(fleet));
     const auto problem = std::make_shared<QString>();
     LockListing listing;

@@ -229,7 +229,8 @@ void Mirror::flush(bool withNodes) {
     std::ranges::move(ended_, std::back_inserter(update.runs));
     ended_.clear();
     keepLatestOfEach(update.runs);
-    std::ranges::stable_sort(update.runs, {}, timeOf);
+    sortNewestFirst(update.runs);
+    std::ranges::reverse(update.runs);
     if (withNodes) {
         update.nodes = nodeStatuses(fleet_, digests_, outdated_);
     }

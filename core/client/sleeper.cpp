@@ -5,14 +5,11 @@
 #include <QTimer>
 
 namespace solocron::client {
-namespace {
 
 struct Suspension : std::suspend_always {
     std::coroutine_handle<>* handle = nullptr;
     void await_suspend(std::coroutine_handle<> suspended) const { *handle = suspended; }
 };
-
-} // namespace
 
 Task<> Sleeper::sleep(Duration length) {
     throwIfClosed();

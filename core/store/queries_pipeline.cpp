@@ -54,6 +54,7 @@ Task<redis::Reply> ask(redis::Client* redis, redis::Command command) {
 Task<std::vector<QByteArrayList>> scanEach(redis::Client* redis, const char* scan, QByteArrayList keys) {
     std::vector<QByteArrayList> items(keys.size());
     std::vector<std::pair<qsizetype, QByteArray>> open;
+    open.reserve(keys.size());
     for (qsizetype index = 0; index < keys.size(); ++index) {
         open.emplace_back(index, "0");
     }

@@ -109,10 +109,9 @@ private Q_SLOTS:
 
         // A change whose notice has been trimmed away is found all the same.
         const store::Keys& keys = cluster.store().keys();
-        cluster.redis().call({"EVAL",
-                              "redis.call('HSET', KEYS[1], 'retired', 1) for i = 1, 2100 do "
-                              "redis.call('XADD', KEYS[2], 'MAXLEN', 2000, '*', 'jobs', 'j7') end",
-                              "2", keys.job("j8"), keys.changes()});
+        const QByteArray flood = "redis.call('HSET', KEYS[1], 'retired', 1) for i = 1, 2100 do "
+                                 "redis.call('XADD', KEYS[2], 'MAXLEN', 2000, '*', 'jobs', 'j7') end";
+        cluster.redis().call({"EVAL", flood, "2", keys.job("j8"), keys.changes()});
         EVENTUALLY(screen.stateOf("j8") == JobState::Retired);
         QVERIFY(std::ranges::any_of(screen.updates, &Update::runsStale));
     }
