@@ -19,9 +19,11 @@ QList<QSslCertificate> readCertificates(const QString& option, const QString& pa
     return certificates;
 }
 
-QSslKey readPrivateKey(const QString& path) {
+/// The certificate's algorithm is tried first. A failed try stays in OpenSSL's errors for the thread, and
+/// breaks the next read of another connection.
+QSslKey readPrivateKey(const QString& path, const QSslCertificate& certificate) {
     const QByteArray pem = readOptionFile("--tls-key", path);
-    for (const QSsl::KeyAlgorithm algorithm : {QSsl::Rsa, QSsl::Ec}) {
+    for (const QSsl::KeyAlgorithm algorithm : {certificate.publicKey().algorithm(), QSsl::Rsa, QSsl::Ec}) {
         if (QSslKey key(pem, algorithm); !key.isNull()) {
             return key;
         }
@@ -38,7 +40,8 @@ QSslConfiguration tlsConfiguration(const Settings& settings) {
     if (!settings.tlsCert.isEmpty()) {
         configuration.setLocalCertificateChain(readCertificates("--tls-cert", settings.tlsCert));
         configuration.setPrivateKey(
-            readPrivateKey(settings.tlsKey.isEmpty() ? settings.tlsCert : settings.tlsKey));
+            readPrivateKey(settings.tlsKey.isEmpty() ? settings.tlsCert : settings.tlsKey,
+                           configuration.localCertificate()));
     }
     return configuration;
 }
