@@ -2,11 +2,7 @@
 
 #include "embed/sigpipe.h"
 
-#include <QCoreApplication>
-
-#include <atomic>
 #include <future>
-#include <mutex>
 
 /// Qt delivers events without a QCoreApplication only on this kind of thread, which it exports and keeps in
 /// a private header. Making an application instead would set the program's locale and forbid it its own.
@@ -21,28 +17,9 @@ namespace {
 
 thread_local bool isEventThread = false;
 
-/// Without an application, Qt warns at each look-up of a host's name that it cannot watch for its end.
-void hideLookupWarnings() {
-    static std::atomic<QtMessageHandler> previous;
-    previous =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& where, const QString& text) {
-            const QtMessageHandler handler = previous;
-            const bool isHarmless = !QCoreApplication::instance() &&
-                                    text.startsWith("QObject::connect(QObject, ") &&
-                                    text.endsWith("invalid nullptr parameter");
-            if (handler && !isHarmless) {
-                handler(type, where, text);
-            }
-        });
-}
-
 void prepareThread() {
     isEventThread = true;
     containSigpipe();
-    if (!QCoreApplication::instance()) {
-        static std::once_flag once;
-        std::call_once(once, hideLookupWarnings);
-    }
 }
 
 Task<> fulfil(const std::function<Task<>()>* work, std::shared_ptr<std::promise<void>> done) {

@@ -2,15 +2,38 @@
 
 #include "base/log.h"
 
+#include <QCoreApplication>
 #include <solocron/log.h>
 
+#include <atomic>
 #include <mutex>
 
 namespace solocron {
+namespace {
+
+std::atomic<QtMessageHandler> previousHandler;
+
+/// On loading TLS or looking up a host, Qt warns that it cannot watch for the end of a missing application.
+void dropHarmlessWarning(QtMsgType type, const QMessageLogContext& where, const QString& text) {
+    const bool isHarmless = !QCoreApplication::instance() && text.startsWith("QObject::connect(QObject, ") &&
+                            text.endsWith("invalid nullptr parameter");
+    if (const QtMessageHandler handler = previousHandler; handler && !isHarmless) {
+        handler(type, where, text);
+    }
+}
+
+void quietenLog() {
+    log::configure({.threshold = log::Level::Warning});
+    if (!QCoreApplication::instance()) {
+        previousHandler = qInstallMessageHandler(dropHarmlessWarning);
+    }
+}
+
+} // namespace
 
 void embed::quietenLogOnce() {
     static std::once_flag once;
-    std::call_once(once, [] { log::configure({.threshold = log::Level::Warning}); });
+    std::call_once(once, quietenLog);
 }
 
 void setLog(LogLevel threshold, std::function<void(std::string_view line)> sink) {

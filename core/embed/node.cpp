@@ -73,9 +73,9 @@ private:
 
 Node::Node(std::string_view url) : Node(NodeOptions{.url = std::string(url)}) {}
 
-Node::Node(const NodeOptions& options)
-    : impl_(embed::checkingInput([&] { return std::make_unique<Impl>(options); })) {
+Node::Node(const NodeOptions& options) {
     embed::quietenLogOnce();
+    impl_ = embed::checkingInput([&] { return std::make_unique<Impl>(options); });
 }
 
 Node::~Node() {
