@@ -1,5 +1,7 @@
 #include "support/servers/socks_server.h"
 
+#include <QtEndian>
+
 namespace solocron::test {
 namespace {
 
@@ -33,7 +35,8 @@ void SocksServer::greet(QTcpSocket* client) {
 void SocksServer::relay(QTcpSocket* client) {
     lastRequest_ = client->readAll();
     client->write(QByteArray::fromHex("05000001 7f000001 0000"));
-    QTcpSocket* upstream = connectUpstream(client, upstreamPort_);
+    const auto askedPort = qFromBigEndian<quint16>(lastRequest_.right(2).constData());
+    QTcpSocket* upstream = connectUpstream(client, upstreamPort_ == 0 ? askedPort : upstreamPort_);
     forwardAll(client, upstream);
     forwardAll(upstream, client);
     QObject::connect(upstream, &QTcpSocket::errorOccurred, client, &QTcpSocket::disconnectFromHost);

@@ -8,6 +8,7 @@ namespace solocron::test {
 /// port were asked for. So a test can name a host that only the proxy "knows".
 class SocksServer {
 public:
+    /// With 0, a connection goes to the port that was asked for, still on loopback.
     explicit SocksServer(quint16 upstreamPort);
 
     QString url() const { return "socks5://127.0.0.1:" + QString::number(listener_.port()); }

@@ -1,0 +1,15 @@
+# Static and never sanitized, since it is started 150 times a second.
+solocron_program(solocron-witness witness)
+target_compile_options(solocron-witness PRIVATE -fno-sanitize=all)
+target_link_options(solocron-witness PRIVATE -fno-sanitize=all -static)
+
+find_file(FAKETIME_LIBRARY libfaketimeMT.so.1
+    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib PATH_SUFFIXES faketime)
+solocron_library(faults harness solocron_test_cluster)
+target_compile_definitions(solocron_faults PRIVATE FAKETIME_LIBRARY="${FAKETIME_LIBRARY}")
+target_compile_options(solocron_faults PRIVATE -O0)
+add_dependencies(solocron_faults solocron-witness solocron-guard solocron-release)
+
+solocron_program(solocron-faults program solocron_faults CLI11::CLI11)
+target_compile_options(solocron-faults PRIVATE -O0)
+solocron_tests(faults solocron_faults)

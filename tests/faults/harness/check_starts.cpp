@@ -1,0 +1,115 @@
+#include "faults/harness/checker.h"
+
+#include <map>
+
+namespace solocron::faults {
+namespace {
+
+/// Reads the starts in the order in which they happened.
+class StartChecker {
+public:
+    StartChecker(const History& history, Findings& findings)
+        : history_(history), findings_(findings), conditions_(history), pauses_(history.all("pause")) {
+        for (const Start& start : history.starts) {
+            if (!byToken_.emplace(start.token, &start).second) {
+                findings_.add("token", {}, describe(start) + " has the token of another run");
+            }
+        }
+    }
+
+    void check(const Start& start) {
+        const JobSpec job = history_.jobs[start.job];
+        if (start.at < start.scheduledAt || start.claimedAt() < start.scheduledAt) {
+            findings_.add("early", {}, describe(start));
+        }
+        checkOnce(start);
+        checkAlone(start);
+        checkPauses(start);
+        if (!job.mayOverlap) {
+            checkToken(start);
+        }
+        if (!job.leader.isEmpty()) {
+            checkLeader(start, job);
+        }
+    }
+
+private:
+    void checkOnce(const Start& start) {
+        const auto [earlier, isFirst] = started_.emplace(Attempt::of(start), &start);
+        if (!isFirst) {
+            const Start& first = *std::exchange(earlier->second, &start);
+            findings_.add("twice", limitOnRepeat(first, start),
+                          describe(start) + " repeats " + describe(first));
+        }
+    }
+
+    /// A run that follows from another is repeated with it.
+    QString limitOnRepeat(const Start& first, const Start& again) {
+        const QString leader = history_.jobs[first.job].leader;
+        const Attempt cause = first.attempt > 1
+                                  ? Attempt{first.job, first.scheduledAt, first.part, first.attempt - 1}
+                                  : Attempt{leader, first.scheduledAt};
+        const QString own = conditions_.forRepeat(first, again.at);
+        return limits_[Attempt::of(first)] = own.isEmpty() ? limits_[cause] : own;
+    }
+
+    void checkAlone(const Start& start) {
+        if (!start.overlapped) {
+            return;
+        }
+        const auto holder = byToken_.find(*start.overlapped);
+        if (holder == byToken_.end()) {
+            findings_.add("overlap", {}, describe(start) + " met a run that had only just begun");
+        } else {
+            findings_.add("overlap", conditions_.forOverlap(*holder->second, start),
+                          describe(start) + " met " + describe(*holder->second));
+        }
+    }
+
+    void checkToken(const Start& start) {
+        const Start* before = std::exchange(latest_[{start.job, start.part}], &start);
+        if (before != nullptr && before->token >= start.token) {
+            findings_.add("token", {}, describe(start) + " came after " + describe(*before));
+        }
+    }
+
+    void checkPauses(const Start& start) {
+        for (const Event& pause : pauses_) {
+            const auto covers = [&](Instant time) { return pause.from < time && time < pause.to; };
+            if (pause.subject == start.job && (covers(start.scheduledAt) || covers(start.claimedAt()))) {
+                findings_.add("pause", conditions_.forPause(pause, start),
+                              describe(start) + QString(" in the pause from %1").arg(epochMs(pause.from)));
+            }
+        }
+    }
+
+    void checkLeader(const Start& start, const JobSpec& job) {
+        const Attempt wanted{job.leader, start.scheduledAt};
+        const auto leader = started_.find(wanted);
+        if (leader == started_.end() || leader->second->exitCode != 0) {
+            findings_.add("after", limits_[wanted], describe(start) + " follows no success");
+        } else if (job.sameNode && leader->second->node != start.node) {
+            findings_.add("after", limits_[wanted], describe(start) + " is not on its leader's node");
+        }
+    }
+
+    const History& history_;
+    Findings& findings_;
+    Conditions conditions_;
+    std::vector<Event> pauses_;
+    std::map<qint64, const Start*> byToken_;
+    std::map<Attempt, const Start*> started_;
+    std::map<Attempt, QString> limits_;
+    std::map<std::pair<QString, QString>, const Start*> latest_;
+};
+
+} // namespace
+
+void checkStarts(const History& history, Findings& findings) {
+    StartChecker checker(history, findings);
+    for (const Start& start : history.starts) {
+        checker.check(start);
+    }
+}
+
+} // namespace solocron::faults

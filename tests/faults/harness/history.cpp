@@ -1,0 +1,112 @@
+#include "faults/harness/history.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QJsonDocument>
+
+namespace solocron::faults {
+namespace {
+
+/// Only whole lines, since a file may still be growing.
+QByteArrayList linesOf(const QString& path) {
+    QFile file(path);
+    QByteArrayList lines = (file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).split('\n');
+    lines.removeLast();
+    return lines;
+}
+
+Instant instantOf(const QJsonValue& value) {
+    return fromEpochMs(value.toInteger());
+}
+
+Event eventOf(const QJsonObject& line) {
+    return {line["type"].toString(), line["kind"].toString(), line["subject"].toString(),
+            instantOf(line["from"]), instantOf(line["to"]),   instantOf(line["since"])};
+}
+
+Record recordOf(const QJsonObject& line) {
+    return {.id = line["id"].toString(),
+            .job = line["job"].toString(),
+            .first = instantOf(line["scheduled_at"]),
+            .last =
+                instantOf(line[line.contains("last_scheduled_at") ? "last_scheduled_at" : "scheduled_at"]),
+            .count = line["count"].toInteger(1),
+            .part = line["part"].toString(),
+            .parts = line["parts"].toInt(),
+            .attempt = line["attempt"].toInt(1),
+            .token = line["token"].toString().toLongLong(),
+            .outcome = line["outcome"].toString(),
+            .reason = line["reason"].toString()};
+}
+
+Start startOf(const QStringList& words, const JobSpec& job) {
+    const QString shard = job.shards > 1 ? words[7] : QString();
+    return {.job = job.name,
+            .scheduledAt =
+                fromEpochMs(QDateTime::fromString(words[6], Qt::ISODateWithMs).toMSecsSinceEpoch()),
+            .part = job.onAllNodes ? words[9] : shard,
+            .attempt = words[8].toInt(),
+            .token = words[1].toLongLong(),
+            .node = words[9],
+            .life = words[10],
+            .at = fromEpochMs(words[4].toLongLong() / 1000),
+            .bootMicroseconds = words[3].toLongLong(),
+            .overlapped = words[2] == "free" ? std::nullopt : std::optional(words[2].toLongLong())};
+}
+
+std::vector<Start> startsIn(const QString& path, const QMap<QString, JobSpec>& jobs) {
+    std::vector<Start> starts;
+    QHash<QString, size_t> byToken;
+    for (const QByteArray& line : linesOf(path)) {
+        const QStringList words = QString::fromUtf8(line).split(' ');
+        if (words[0] == "start") {
+            byToken.insert(words[1], starts.size());
+            starts.push_back(startOf(words, jobs[words[5]]));
+        } else {
+            starts.at(byToken.value(words[1])).exitCode = words[2].toInt();
+        }
+    }
+    std::ranges::sort(starts, {}, &Start::bootMicroseconds);
+    return starts;
+}
+
+} // namespace
+
+QByteArray Event::toLine() const {
+    const QJsonObject line{{"type", type},          {"kind", kind},      {"subject", subject},
+                           {"from", epochMs(from)}, {"to", epochMs(to)}, {"since", epochMs(since)}};
+    return QJsonDocument(line).toJson(QJsonDocument::Compact) + '\n';
+}
+
+QString eraFile(int index) {
+    return QString("records-%1.jsonl").arg(index);
+}
+
+History History::read(const QString& folder) {
+    const QDir files(folder);
+    History history;
+    for (const QByteArray& line : linesOf(files.filePath("timeline.jsonl"))) {
+        history.events.push_back(eventOf(QJsonDocument::fromJson(line).object()));
+    }
+    const std::vector<Event> trials = history.all("trial");
+    for (const JobSpec& job : catalogue(trials.empty() ? 0 : trials.back().subject.toInt())) {
+        history.jobs.insert(job.name, job);
+    }
+    history.starts = startsIn(files.filePath("witness.log"), history.jobs);
+    for (int index = 0; files.exists(eraFile(index)); ++index) {
+        std::vector<Record>& era = history.eras.emplace_back();
+        for (const QByteArray& line : linesOf(files.filePath(eraFile(index)))) {
+            era.push_back(recordOf(QJsonDocument::fromJson(line).object()));
+        }
+    }
+    return history;
+}
+
+std::vector<Event> History::all(const QString& type) const {
+    std::vector<Event> found;
+    std::ranges::copy_if(events, std::back_inserter(found),
+                         [&](const Event& event) { return event.type == type; });
+    return found;
+}
+
+} // namespace solocron::faults

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "faults/harness/stage.h"
+#include "support/servers/fault_proxy.h"
+#include "support/servers/socks_server.h"
+
+namespace solocron::faults {
+
+/// All that lies between one node and Redis. Sentinels and Cluster members name addresses of their
+/// own, so there the node goes through a SOCKS server, and the faults hit the way to that.
+class Wire {
+public:
+    /// `port` is that of a single server, or 0.
+    Wire(Stage& stage, int number, const QString& url, quint16 port);
+
+    /// The node's arguments.
+    const QStringList& connection() const { return connection_; }
+    void causeFaults();
+
+private:
+    void mendAfter(Duration length, Duration aftermath);
+    void dropOneReply();
+
+    test::SocksServer socks_{0};
+    test::FaultProxy proxy_;
+    QStringList connection_;
+    Lane lane_;
+};
+
+} // namespace solocron::faults
