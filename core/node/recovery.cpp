@@ -63,7 +63,11 @@ Task<> Recovery::inspectServer() {
 }
 
 std::vector<store::Memory> Recovery::memories() const {
-    std::vector<store::Memory> memories(runs_.taken().begin(), runs_.taken().end());
+    std::vector<store::Memory> memories;
+    for (const store::Memory& taken : runs_.taken()) {
+        const HeldPtr held = runs_.all().value(QString::fromUtf8(taken.value));
+        memories.push_back(held ? store::Memory{"held", taken.job, held->record} : taken);
+    }
     for (const auto& [job, pause] : pauses_) {
         memories.push_back({"pause", job, pause});
     }

@@ -7,8 +7,11 @@ namespace solocron::node {
 namespace {
 
 bool mayTakeBack(const HeldRun& held) {
-    return held.mayTakeBack ||
-           (held.phase == HeldRun::Phase::Going && held.job->onLeaseLost == OnLeaseLost::Continue);
+    if (held.phase == HeldRun::Phase::Going && held.job->onLeaseLost == OnLeaseLost::Continue) {
+        return true;
+    }
+    // Once its lease would have run out anyway, a later run may have come and gone.
+    return held.mayTakeBack && BootClock::now() < held.leaseTrustedUntil;
 }
 
 } // namespace

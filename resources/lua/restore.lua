@@ -1,6 +1,7 @@
 -- Puts back a batch of what a node remembers and Redis may have forgotten. Safe to repeat.
 -- ARGV: those of as_node, then rows of three:
 --   'pause', job, JSON     the later change wins
+--   'held', job, record    a queued run that is still this node's leaves the queue again
 --   'taken', job, run id   a queued run that has started must not start again
 --   'ended', job, run id   a run that has ended must not keep its lease
 --   'drained', '', ''      this node was drained
@@ -14,17 +15,30 @@ function restorers.pause(name, json)
     end
 end
 
-function restorers.taken(name, id)
-    local job = jobs.load(name)
+local function queued_entry(job, id)
     if not job.by_id then
         job.by_id = {}
         for first = 0, job.queued - 1, QUEUE_WINDOW do
             for _, entry in ipairs(queue.page(job, first)) do job.by_id[entry.run.id] = entry end
         end
     end
-    if job.by_id[id] then
-        queue.drop(job, job.by_id[id], 'lost', 'it ran on ' .. me.name .. ', and Redis forgot how it ended')
+    local entry = job.by_id[id]
+    return entry and not entry.gone and entry
+end
+
+function restorers.held(name, json)
+    local job = jobs.load(name)
+    local entry = queued_entry(job, decode(json).id)
+    if entry then
+        queue.remove(job, entry)
+        call('HSET', keys.running(me.holder), entry.run.id, json)
     end
+end
+
+function restorers.taken(name, id)
+    local job = jobs.load(name)
+    local entry = queued_entry(job, id)
+    if entry then queue.drop(job, entry, 'lost', 'it ran on ' .. me.name .. ', and Redis forgot how it ended') end
 end
 
 function restorers.ended(_, id)

@@ -121,18 +121,22 @@ end
 -- Records firings that did not start. They join the part's last such record if they follow it
 -- directly and for the same reason. Gives the record as JSON.
 function history.pass(job, run, outcome, reason)
+    -- A node may have taken a queued run before Redis forgot, and may yet say how it ended.
+    local may_be_corrected = outcome == 'lost' and run.outcome == 'queued'
+    local may_join = not run.cause and not run.attempt and not may_be_corrected
     run.outcome, run.reason, run.finished_at, run.id = outcome, reason, now, run.id or draw()
     local next_at = run.next_at
     tell(run)
     local open = decode_object(call('HGET', part_key(job, run.part), 'stretch'))
-    if open and not run.cause and not run.attempt and open.next_at == run.scheduled_at and
+    if open and may_join and open.next_at == run.scheduled_at and
         open.outcome == outcome and open.reason == reason then
         call('XDEL', keys.problems(job.name), open.entry)
         run.last_scheduled_at = run.last_scheduled_at or run.scheduled_at
         run.id, run.scheduled_at, run.count = open.id, open.scheduled_at, open.count + (run.count or 1)
     end
     local json, entry = history.add(job, run)
-    if not run.cause and not run.attempt then
+    if may_be_corrected then call('SET', keys.lost(run.id), entry, 'PX', WEEK) end
+    if may_join then
         jobs.set_part_field(job, run.part, 'stretch', encode({
             entry = entry, id = run.id, outcome = outcome, reason = reason,
             scheduled_at = run.scheduled_at, count = run.count or 1, next_at = next_at,
