@@ -45,7 +45,7 @@ private Q_SLOTS:
         QTemporaryFile file;
         QVERIFY(file.open());
         file.write(reinterpret_cast<const char*>(records.data()),
-                   qint64(records.size() * sizeof(StartRecord)));
+                   std::ssize(records) * qint64(sizeof(StartRecord)));
         file.close();
         Tally tally{{100, 102}, 105};
         const Firings firings = tally.read({file.fileName()}, 2);
