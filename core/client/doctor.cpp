@@ -165,7 +165,7 @@ QString aclFor(Role role, const QString& space) {
     words += writes ? "+@read +@write" : "+@read";
     words += "-@scripting -@dangerous +ping +hello +select +asking +time +info +cluster|slots";
     if (writes) {
-        words += role == Role::Node ? "+eval +evalsha +script|load +wait" : "+eval +evalsha +script|load";
+        words += role == Role::Node ? "+eval +evalsha +wait" : "+eval +evalsha";
     }
     return words.join(' ');
 }

@@ -15,27 +15,37 @@ Instant firstToRun(const Job& job, Instant first, Instant now) {
     return std::max(first, std::min(oldestAllowed, latest));
 }
 
+store::Claim claimToRun(const JobPtr& job, Instant firing) {
+    return {job, firing, {firing, firing, 1}, true, job->schedule.next(firing)};
+}
+
 } // namespace
+
+std::optional<store::Claim> onlyClaimFor(const JobPtr& job, Instant cursor, Instant now) {
+    const std::optional<Instant> first = job->schedule.next(cursor - 1ms);
+    if (first != cursor) {
+        return store::Claim{job, cursor, {cursor, cursor, 0}, false, first};
+    }
+    store::Claim claim = claimToRun(job, cursor);
+    return claim.next && *claim.next <= now ? std::nullopt : std::optional(std::move(claim));
+}
 
 std::vector<store::Claim> claimsFor(const JobPtr& job, Instant cursor, Instant now,
                                     std::optional<Instant> splitAt) {
+    if (const auto claim = onlyClaimFor(job, cursor, now)) {
+        return {*claim};
+    }
+    const Instant toRun = firstToRun(*job, cursor, now);
+    if (toRun == cursor) {
+        return {claimToRun(job, cursor)};
+    }
     const Schedule& schedule = job->schedule;
-    const std::optional<Instant> first = schedule.next(cursor - 1ms);
-    if (!first || *first > now) {
-        return {{job, cursor, {cursor, cursor, 0}, false, first}};
-    }
-    const std::optional<Instant> second = schedule.next(*first);
-    const Instant toRun = second && *second <= now ? firstToRun(*job, *first, now) : *first;
-    if (toRun <= *first) {
-        return {{job, cursor, {*first, *first, 1}, true, second}};
-    }
-
-    const Instant end = splitAt > first ? std::min(toRun, *splitAt) : toRun;
-    const Stretch passed = schedule.between(*first, end - 1ms).value();
+    const Instant end = splitAt > cursor ? std::min(toRun, *splitAt) : toRun;
+    const Stretch passed = schedule.between(cursor, end - 1ms).value();
     const std::optional<Instant> afterPassed = schedule.next(passed.last);
     std::vector<store::Claim> claims{{job, cursor, passed, false, afterPassed}};
     if (afterPassed == toRun) {
-        claims.push_back({job, toRun, {toRun, toRun, 1}, true, schedule.next(toRun)});
+        claims.push_back(claimToRun(job, toRun));
     }
     return claims;
 }

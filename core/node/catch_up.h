@@ -4,6 +4,9 @@
 
 namespace solocron::node {
 
+/// The claim for a due cursor, unless a second firing is due as well.
+std::optional<store::Claim> onlyClaimFor(const JobPtr& job, Instant cursor, Instant now);
+
 /// The claims that move a due cursor on, by the job's `catch_up`: a firing to run, a stretch to pass
 /// over, or one and then the other. No stretch reaches `splitAt`.
 std::vector<store::Claim> claimsFor(const JobPtr& job, Instant cursor, Instant now,

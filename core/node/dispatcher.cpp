@@ -8,6 +8,11 @@ namespace {
 
 constexpr int mostClaims = 200;
 
+/// Catching up costs Redis several times what a timely claim does. If it went first, a backlog would
+/// make more jobs fall behind than it brought back. So it gets a small share of a batch, and what is left.
+constexpr int leastBehind = 8;
+constexpr int mostBehind = 50;
+
 /// A full node waits this long for a slot before it claims its firings for the queue.
 constexpr Duration patienceForSlot = 200ms;
 
@@ -49,7 +54,7 @@ void Dispatcher::setAlarm() {
 }
 
 std::optional<BootTime> Dispatcher::firingsDueAt() const {
-    const std::optional<Instant> due = book_.nextDue();
+    const std::optional<Instant> due = behind_.empty() ? book_.nextDue() : link_.now();
     if (!due) {
         return {};
     }
@@ -112,19 +117,41 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
     }
     std::vector<store::Claim> claims;
     std::vector<EntryPtr> entries;
+    const auto add = [&](const EntryPtr& entry, std::vector<store::Claim> more) {
+        entries.insert(entries.end(), more.size(), entry);
+        std::ranges::move(more, std::back_inserter(claims));
+    };
     int room = freeSlots > 0 ? std::min(freeSlots, mostClaims) : mostClaims;
+    const auto catchUp = [&](int most) {
+        for (; most > 0 && room > 0 && !behind_.empty(); --most, --room) {
+            const EntryPtr entry = std::move(behind_.front());
+            behind_.pop_front();
+            entry->isBehind = false;
+            if (entry->isOurs() && entry->unreported == 0 && *entry->cursor <= now) {
+                add(entry, claimsFor(entry->job, *entry->cursor, now, entry->splitAt));
+            } else {
+                book_.plan(entry);
+            }
+        }
+    };
+
+    catchUp(leastBehind);
     while (room > 0 && book_.nextDue().value_or(Instant::max()) <= now) {
         const EntryPtr entry = book_.takeNext();
         // The report puts it back on the agenda.
         if (entry->unreported > 0) {
             continue;
         }
-        for (store::Claim& claim : claimsFor(entry->job, *entry->cursor, now, entry->splitAt)) {
-            claims.push_back(std::move(claim));
+        if (const auto claim = onlyClaimFor(entry->job, *entry->cursor, now)) {
+            claims.push_back(*claim);
             entries.push_back(entry);
+            --room;
+        } else {
+            entry->isBehind = true;
+            behind_.push_back(entry);
         }
-        --room;
     }
+    catchUp(mostBehind);
     if (claims.empty()) {
         return {};
     }

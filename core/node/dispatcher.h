@@ -45,6 +45,8 @@ private:
     Runs& runs_;
     store::RequestSeries series_;
     std::optional<Batch> unanswered_;
+    /// Jobs with more than one firing due, which are off the agenda until their turn.
+    std::deque<EntryPtr> behind_;
     QHash<QString, Instant> queues_;
     bool isQueuesTurn_ = false;
     bool mayHaveStrays_ = false;

@@ -50,8 +50,7 @@ store::JobTable JobBook::table() const {
 }
 
 void JobBook::plan(const EntryPtr& entry) {
-    const bool isOurs = entry->isClaimable() && (entry->isPreferred || entry->isOverdue);
-    const std::optional<Instant> wanted = isOurs ? entry->cursor : std::nullopt;
+    const std::optional<Instant> wanted = entry->isOurs() && !entry->isBehind ? entry->cursor : std::nullopt;
     if (wanted == entry->planned) {
         return;
     }

@@ -30,12 +30,16 @@ struct Entry {
     bool isPreferred = false;
     /// Nobody claimed it on time, so this node steps in.
     bool isOverdue = false;
+    /// The dispatcher has it in line to catch up.
+    bool isBehind = false;
     /// Runs that have ended here, but still hold their leases. A claim would mistake them for overlap.
     int unreported = 0;
     /// Its place on the agenda.
     std::optional<Instant> planned;
 
     bool isClaimable() const { return standing == Standing::InForce && labelsMatch; }
+    /// Whether this node is to claim the firing at `cursor`.
+    bool isOurs() const { return isClaimable() && (isPreferred || isOverdue) && cursor; }
     void reach(store::Cursor seen);
 };
 

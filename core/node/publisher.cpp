@@ -64,7 +64,7 @@ Task<> Publisher::publish() {
 }
 
 Task<> Publisher::offerBatch() {
-    constexpr size_t mostOffers = 250;
+    constexpr size_t mostOffers = 120;
     constexpr qsizetype mostBytes = 1 << 20;
     std::vector<EntryPtr> entries;
     std::vector<store::Offer> offers;

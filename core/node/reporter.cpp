@@ -28,17 +28,25 @@ void Reporter::started(const HeldRun& held) {
 
 void Reporter::ended(const HeldPtr& held, run::Result result) {
     ++held->entry->unreported;
+    const Instant finishedAt =
+        std::max(link_.session.clock().at(result.finishedAt), held->run.startedAt.value_or(Instant()));
     ended_.push_back({held,
-                      {held->record, result.outcome, std::move(result.reason), result.exitCode,
-                       link_.session.clock().at(result.finishedAt), toStored(std::move(result.output))}});
+                      {held->record, result.outcome, std::move(result.reason), result.exitCode, finishedAt,
+                       toStored(std::move(result.output)), held->plainUntil}});
     ends_.runSoon();
 }
 
-size_t Reporter::batchLength() const {
+size_t Reporter::arrangeBatch() {
     constexpr size_t mostRuns = 200;
     constexpr qsizetype mostBytes = 1 << 20;
+    const auto isLikeFirst = [isPlain = ended_.front().ending.isPlain()](const Ended& other) {
+        return other.ending.isPlain() == isPlain;
+    };
+    const auto candidates = ended_.begin() + std::ptrdiff_t(std::min(ended_.size(), mostRuns));
+    const auto alike =
+        size_t(std::stable_partition(ended_.begin(), candidates, isLikeFirst) - ended_.begin());
     size_t length = 0;
-    for (qsizetype bytes = 0; length < std::min(ended_.size(), mostRuns) && bytes < mostBytes; ++length) {
+    for (qsizetype bytes = 0; length < alike && bytes < mostBytes; ++length) {
         bytes += ended_[length].ending.output.size();
     }
     return length;
@@ -47,7 +55,7 @@ size_t Reporter::batchLength() const {
 Task<> Reporter::reportEnds() {
     while (!ended_.empty() && link_.isJoined) {
         if (!unanswered_) {
-            const size_t length = batchLength();
+            const size_t length = arrangeBatch();
             // Locks go first, so that whoever gets the lease next finds the lock free.
             std::vector<Task<>> releases;
             for (size_t i = 0; i < length; ++i) {
@@ -58,7 +66,8 @@ Task<> Reporter::reportEnds() {
             co_await awaitAll(std::move(releases));
             unanswered_.emplace(series_);
             for (size_t i = 0; i < length; ++i) {
-                unanswered_->add(ended_[i].ending);
+                const auto& [held, ending] = ended_[i];
+                unanswered_->add(*held->job, held->run.id, ending);
             }
         }
         const auto receipts = co_await unanswered_->send(&link_.session);

@@ -24,7 +24,8 @@ private:
     };
 
     Task<> reportEnds();
-    size_t batchLength() const;
+    /// Brings the next batch to the front, and gives its length.
+    size_t arrangeBatch();
     Task<> releaseLock(HeldPtr held);
     void acknowledge(const store::FinishRequest::Receipt& receipt);
     Task<> storeOutput();

@@ -36,8 +36,8 @@ Runs::Runs(Link& link)
 
 void Runs::admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt) {
     const Job& job = *entry->job;
-    const auto held =
-        std::make_shared<HeldRun>(entry, entry->job, std::move(grant.run), std::move(grant.record));
+    const auto held = std::make_shared<HeldRun>(entry, entry->job, std::move(grant.run),
+                                                std::move(grant.record), grant.plainUntil);
     const Run& run = held->run;
     held_.insert(run.id, held);
     ++going_;

@@ -17,6 +17,7 @@ struct HeldRun {
     JobPtr job;
     Run run;
     QByteArray record;
+    std::optional<Instant> plainUntil;
     Phase phase = Phase::Preparing;
 
     BootTime leaseTrustedUntil;

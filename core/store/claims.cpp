@@ -9,19 +9,28 @@ namespace {
 /// The request's id and number, and the free slots.
 constexpr int leadingArguments = 3;
 
-/// The node knows all but the token, so the record need not be parsed.
-Grant directGrant(const Claim& claim, const redis::Reply& row, const QString& node) {
-    const qint64 token = row[1].number();
-    return {{.id = row[1].text(),
+/// The node knows all of it but the id, with which it begins, so the record need not be parsed.
+Grant plainGrant(const Claim& claim, const QByteArray& record, const QString& node) {
+    constexpr qsizetype idStart = std::string_view(R"({"id":")").size();
+    const QByteArrayView id = QByteArrayView(record).sliced(idStart, record.indexOf('"', idStart) - idStart);
+    return {{.id = QString::fromLatin1(id),
              .job = claim.job->name,
              .outcome = Outcome::Running,
-             .scheduledAt = claim.firings.first,
+             .scheduledAt = claim.cursor,
              .node = node,
-             .fencingToken = token},
-            row[2].bytes};
+             .fencingToken = id.toLongLong()},
+            record,
+            claim.next};
 }
 
-Verdict queueVerdict(const redis::Reply& row) {
+/// What claim.lua is to do at the cursor.
+QByteArray intentOf(const Claim& claim) {
+    const auto& [first, last, count] = claim.firings;
+    return claim.toRun ? argument(claim.job->lease)
+                       : argument(first) + ' ' + argument(last) + ' ' + QByteArray::number(count);
+}
+
+Verdict doneVerdict(const redis::Reply& row) {
     Verdict verdict;
     if (row[1].number() != 0) {
         verdict.time = fromEpochMs(row[1].number());
@@ -38,11 +47,10 @@ Verdict queueVerdict(const redis::Reply& row) {
 
 ClaimRequest::ClaimRequest(RequestSeries& series, int freeSlots, std::vector<Claim> claims)
     : script_("claim"), arguments_(series.next() << argument(freeSlots)), claims_(std::move(claims)) {
-    arguments_.reserve(arguments_.size() + qsizetype(7 * claims_.size()));
-    for (const auto& [job, cursor, firings, toRun, next] : claims_) {
-        arguments_ << job->name.toUtf8() << job->digest.toUtf8() << argument(cursor)
-                   << argument(firings.first) << argument(firings.last)
-                   << QByteArray::number(toRun ? -1 : firings.count) << cursorArgument(next);
+    arguments_.reserve(arguments_.size() + qsizetype(5 * claims_.size()));
+    for (const Claim& claim : claims_) {
+        arguments_ << claim.job->name.toUtf8() << claim.job->digest.toLatin1() << argument(claim.cursor)
+                   << cursorArgument(claim.next) << intentOf(claim);
     }
 }
 
@@ -66,13 +74,13 @@ Task<std::vector<Verdict>> ClaimRequest::send(Session* session, int minReplicas)
 
 Verdict ClaimRequest::verdictOf(const redis::Reply& row, size_t index, const QString& node) const {
     const QByteArray& word = row[0].bytes;
-    if (word == "started") {
+    if (row.type == redis::Reply::Type::String) {
         Verdict verdict;
-        verdict.grants.push_back(directGrant(claims_.at(index), row, node));
+        verdict.grants.push_back(plainGrant(claims_.at(index), row.bytes, node));
         return verdict;
     }
-    if (word == "done" || word == "taken") {
-        return queueVerdict(row);
+    if (word == "done" || word == "started") {
+        return doneVerdict(row);
     }
     if (word == "moved" || word == "split") {
         return {word == "moved" ? Verdict::Kind::Moved : Verdict::Kind::Split, parseCursor(row[1])};

@@ -11,6 +11,9 @@ struct Grant {
     Run run;
     /// The running record, which the node hands back to renew or finish it.
     QByteArray record;
+    /// For a run of a plain job (see claim.lua): the next firing, before which its success is quick to
+    /// record.
+    std::optional<Instant> plainUntil;
 };
 
 /// What Redis answered for one job.
@@ -34,7 +37,7 @@ struct Verdict {
     QString error;
 };
 
-/// Moves a job's cursor on, over one firing that is to run or over a stretch that is not.
+/// Moves a job's cursor on, over the firing there, which is to run, or over a stretch that is not.
 struct Claim {
     JobPtr job;
     Instant cursor;

@@ -23,7 +23,27 @@ Task<> writeOutput(Session* session, QString runId, StoredOutput output) {
     co_await session->run("output", arguments);
 }
 
-void FinishRequest::add(const Ending& ending) {
+void FinishRequest::addPlain(const Job& job, const QString& runId, const Ending& ending) {
+    script_ = "succeed";
+    // A plain record ends with its outcome and the fields that only a running one has.
+    const QByteArrayView kept =
+        QByteArrayView(ending.record).first(ending.record.lastIndexOf(R"("outcome":)"));
+    const QByteArray finishedAt = argument(ending.finishedAt);
+    QByteArray record;
+    record.reserve(kept.size() + 80);
+    record.append(kept).append(R"("outcome":"succeeded","finished_at":)").append(finishedAt);
+    if (ending.exitCode) {
+        record.append(R"(,"exit_code":)").append(argument(ending.exitCode));
+    }
+    record.append('}');
+    arguments_ << job.name.toUtf8() << runId.toLatin1() << record << finishedAt << argument(job.keepRuns);
+}
+
+void FinishRequest::add(const Job& job, const QString& runId, const Ending& ending) {
+    if (ending.isPlain()) {
+        addPlain(job, runId, ending);
+        return;
+    }
     constexpr int longestReason = 500;
     const QLatin1String outcome = nameOf(ending.outcome);
     const StoredOutput& output = ending.output;
@@ -37,7 +57,7 @@ void FinishRequest::add(const Ending& ending) {
 }
 
 Task<std::vector<FinishRequest::Receipt>> FinishRequest::send(Session* session) const {
-    const redis::Reply reply = co_await session->run("finish", arguments_);
+    const redis::Reply reply = co_await session->run(script_, arguments_);
     std::vector<Receipt> receipts;
     receipts.reserve(reply.items.size());
     for (const redis::Reply& row : reply.items) {
@@ -53,6 +73,7 @@ Task<std::vector<Alert>> exchangeAlerts(Session* session, std::vector<Alert> tri
     }
     const redis::Reply reply = co_await session->run("alert", arguments);
     std::vector<Alert> due;
+    due.reserve(reply.items.size());
     for (const redis::Reply& row : reply.items) {
         due.push_back({row[0].text(), row[1].bytes});
     }

@@ -33,14 +33,21 @@ struct Ending {
     std::optional<int> exitCode;
     Instant finishedAt;
     StoredOutput output;
+    /// As in the run's Grant.
+    std::optional<Instant> plainUntil;
+
+    /// Whether succeed.lua can record it.
+    bool isPlain() const {
+        return outcome == Outcome::Succeeded && output.size() == 0 && finishedAt < plainUntil;
+    }
 };
 
-/// A batch of endings. It is safe to send until it is answered.
+/// A batch of endings, all plain or all not. It is safe to send until it is answered.
 class FinishRequest {
 public:
     explicit FinishRequest(RequestSeries& series) : arguments_(series.next()) {}
 
-    void add(const Ending& ending);
+    void add(const Job& job, const QString& runId, const Ending& ending);
 
     struct Receipt {
         bool hasQueuedRuns = false;
@@ -51,6 +58,9 @@ public:
     Task<std::vector<Receipt>> send(Session* session) const;
 
 private:
+    void addPlain(const Job& job, const QString& runId, const Ending& ending);
+
+    const char* script_ = "finish";
     QByteArrayList arguments_;
 };
 

@@ -3,6 +3,7 @@
 --       `events` or '', then the firings.
 -- Reply: { how many firings were queued, record... }.
 return as_operator(function(by)
+    write_unless_full()
     local job, refusal = jobs.require(arg())
     local remaining, detail = tonumber(arg()), optional_arg()
     refusal = refusal or firings.refuse_if_unserved(job)

@@ -2,6 +2,6 @@
 -- ARGV: those of as_node, then: run id, head, dropped bytes, tail.
 return as_node(function()
     local id = arg()
-    if call('HEXISTS', keys.running(me.holder), id) == 1 then outputs.write(id, arg(), arg(), arg()) end
+    if call('HEXISTS', me.running, id) == 1 then outputs.write(id, arg(), arg(), arg()) end
     return {}
 end)

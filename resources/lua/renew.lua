@@ -6,7 +6,7 @@ local function take_back(run, json, length)
     local held = leases.read(run.lease)
     if held and held.token > tonumber(run.token) then return 0 end
     call('SET', keys.lease(run.lease), leases.value(run, me.holder), 'PX', length)
-    call('HSET', keys.running(me.holder), run.id, json)
+    call('HSET', me.running, run.id, json)
     last_drawn = math.max(last_drawn, tonumber(run.token))
     local lost = call('GET', keys.lost(run.id))
     if lost then call('XDEL', keys.problems(run.job), lost) end

@@ -42,7 +42,7 @@ function restorers.taken(name, id)
 end
 
 function restorers.ended(_, id)
-    local run = decode_object(call('HGET', keys.running(me.holder), id))
+    local run = decode_object(call('HGET', me.running, id))
     if run then endings.lose(me.holder, run, 'it ended, and Redis forgot how', true) end
 end
 

@@ -1,6 +1,6 @@
 -- Claims queued runs, in turn, for a batch of jobs.
 -- ARGV: those of as_node and once; the node's free slots; then rows of: job, digest.
--- Reply, for each row that was done: { 'taken', when to look again or 0, record... }, { 'outdated' }
+-- Reply, for each row that was done: { 'started', when to look again or 0, record... }, { 'outdated' }
 -- or { 'broken', why }. There are no rows while Redis is recovering, or if this node takes no work.
 local FIRST_CHANCE = 1000
 local free_slots
@@ -39,7 +39,7 @@ end
 local function take(name, digest)
     local job = jobs.load(name)
     if job.digest ~= digest or job.retired then return { 'outdated' } end
-    local reply, again, blocked = { 'taken', 0 }, math.huge, {}
+    local reply, again, blocked = { 'started', 0 }, math.huge, {}
     for _, entry in ipairs(queue.front(job)) do
         local run = entry.run
         local part = run.part or ''
@@ -68,8 +68,7 @@ local function take(name, digest)
 end
 
 return as_node(function()
-    -- As in claim.lua.
-    call('HSET', keys.meta, 'claimed_at', now)
+    write_unless_full()
     return once(function()
         local replies = {}
         free_slots = tonumber(arg())

@@ -1,6 +1,7 @@
 -- Makes a firing of a job now.
 -- ARGV: those of as_operator, then: job, '1' to ignore a pause. Reply: a record for each part.
 return as_operator(function(by)
+    write_unless_full()
     local job, refusal = jobs.require(arg())
     local forced = arg() == '1'
     refusal = refusal or firings.refuse_if_unserved(job)

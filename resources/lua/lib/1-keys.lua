@@ -12,7 +12,7 @@ local keys = {
     reply = named('reply'),
 
     jobs = prefix .. 'jobs', cursors = prefix .. 'cursors', pauses = prefix .. 'pauses',
-    job = named('job'), part = named('part'), parts = named('parts'), lease = named('lease'),
+    plain = prefix .. 'plain', job = named('job'), part = named('part'), parts = named('parts'), lease = named('lease'),
     waiting = prefix .. 'waiting', queue = named('queue'),
 
     runs = named('runs'), problems = named('problems'), lost = named('lost'),

@@ -16,6 +16,16 @@ local function optional_arg()
     return value ~= '' and value or nil
 end
 
+-- The rest of the arguments, as rows of `width`: where each row starts, and the first value of each.
+local function remaining_rows(width)
+    local starts, firsts = {}, {}
+    for row = 1, (#ARGV - used) / width do
+        starts[row] = used + (row - 1) * width + 1
+        firsts[row] = ARGV[starts[row]]
+    end
+    return starts, firsts
+end
+
 local function read_hash(key)
     local flat, hash = call('HGETALL', key), {}
     for i = 1, #flat, 2 do hash[flat[i]] = flat[i + 1] end
@@ -31,6 +41,7 @@ end
 local time = call('TIME')
 local now_us = time[1] * 1000000 + time[2]
 local now = math.floor(now_us / 1000)
+local now_text = digits(now)
 local meta = read_hash(keys.meta)
 local last_drawn = tonumber(meta.token) or 0
 
@@ -62,8 +73,8 @@ local function gather(command, key, first, second)
         list = { command, key }
         gathered[key] = list
     end
-    list[#list + 1] = first
-    list[#list + 1] = second
+    local length = #list
+    list[length + 1], list[length + 2] = first, second
 end
 
 local changed, changed_names = {}, {}
@@ -101,6 +112,9 @@ end
 -- A full Redis refuses a script only until its first write, and never refuses a delete.
 local function write_even_if_full() call('HDEL', keys.meta, '') end
 
+-- A full or read-only Redis refuses here, before anything has changed.
+local function write_unless_full() call('HSET', keys.meta, 'written_at', now) end
+
 -- Runs `body` unless this request was answered before, and then gives that answer.
 -- ARGV: the sender's random id, and a number that grows with each of its requests.
 local function once(body)
@@ -121,7 +135,7 @@ local told = {}
 -- Tells the calling node of an outcome that no run of its own gave, for its log and metrics.
 local function tell(run) table.insert(told, { run.job, run.outcome, run.reason, run.count or 1 }) end
 
--- The calling node: { holder, name }.
+-- The calling node: { holder, name }, and the keys `running` and `last` that are its own.
 local me
 
 -- Runs `body` for a node, unless Redis has forgotten something since that node joined.
@@ -129,6 +143,7 @@ local me
 -- Reply: { time in microseconds, the last number drawn, the body's reply, what was told }.
 local function as_node(body)
     me = { holder = arg(), name = arg() }
+    me.running, me.last = keys.running(me.holder), keys.last(me.name)
     local epoch, seen = arg(), tonumber(arg())
     local refusal = refuse_newer_format()
     if refusal then return refusal end

@@ -2,10 +2,12 @@
 local jobs, leases = {}, {}
 
 local loaded_jobs, policies = {}, {}
--- `digest` is false if there is no such job.
+-- `digest` is false if there is no such job. Whatever loads a job may change it, so it is no longer
+-- known to be plain (see claim.lua).
 function jobs.load(name)
     local job = loaded_jobs[name]
     if job then return job end
+    call('HDEL', keys.plain, name)
     local key = keys.job(name)
     local fields = call('HMGET', key, 'digest', 'policy', 'ran', 'queued', 'followers', 'retired')
     local policy = fields[2] or '{}'
@@ -70,12 +72,18 @@ function jobs.set_part_field(job, part, field, value)
     if part then call('PEXPIRE', part_key(job, part), WEEK) end
 end
 
--- Whether a run of this part that has since ended was going at `at`.
-function jobs.ran_at(job, part, at)
+-- The start and end of the last run of this part that could have met a later firing.
+function jobs.last_run(job, part)
     local ran = job.ran
     if part then ran = call('HGET', part_key(job, part), 'ran') end
     local started, finished = string.match(ran or '', '(%d+) (%d+)')
-    return started and at < tonumber(finished) and tonumber(started) <= at
+    return tonumber(started) or 0, tonumber(finished) or 0
+end
+
+-- Whether a run of this part that has since ended was going at `at`.
+function jobs.ran_at(job, part, at)
+    local started, finished = jobs.last_run(job, part)
+    return started <= at and at < finished
 end
 
 local any_pauses
@@ -105,6 +113,7 @@ end
 local pauses_changed
 -- Stores a pause, and has the nodes fetch it so that they can put it back if Redis forgets.
 function jobs.save_pause(name, json)
+    call('HDEL', keys.plain, name)
     call('HSET', keys.pauses, name, json)
     announce(name)
     if not pauses_changed then

@@ -73,14 +73,20 @@ function history.trim(job)
     for _, list in ipairs({ output_lists(job.name) }) do outputs.trim_list(list, job.policy.keep) end
 end
 
+-- How many successful records a job with this keep_runs may hold.
+local kept_by_wish = {}
+function history.kept(wish)
+    kept_by_wish[wish] = kept_by_wish[wish] or digits(math.min(tonumber(wish), share()))
+    return kept_by_wish[wish]
+end
+
 -- Stores a final record, less its working fields. Gives its JSON and its place in the stream.
 function history.add(job, run)
     run.lease, run.ready_at, run.prefer, run.expires_at, run.next_at, run.pin, run.forced = nil
     local json = encode(run)
     announce(job.name)
     if run.outcome == 'succeeded' then
-        job.policy.kept = job.policy.kept or digits(math.min(job.policy.keep, share()))
-        return json, call('XADD', keys.runs(job.name), 'MAXLEN', job.policy.kept, '*', 'run', json)
+        return json, call('XADD', keys.runs(job.name), 'MAXLEN', history.kept(job.policy.keep), '*', 'run', json)
     end
     local entry = call('XADD', keys.problems(job.name), 'MAXLEN', share(), '*', 'run', json)
     trim_problems(job)

@@ -30,13 +30,12 @@ function firings.start(job, run)
     run.id, run.outcome, run.node, run.started_at = run.id or run.token, 'running', me.name, now
     run.lease = firings.may_overlap(job, run) and job.name .. '/' .. (run.part or '') .. '/' .. run.id or
         leases.name(job, run.part)
-    policy.lease_text = policy.lease_text or digits(policy.lease)
-    call('SET', keys.lease(run.lease), leases.value(run, me.holder), 'PX', policy.lease_text)
+    call('SET', keys.lease(run.lease), leases.value(run, me.holder), 'PX', policy.lease)
     if policy.after then
         for _, name in ipairs(policy.after) do call('HDEL', job.key, 'ready:' .. name) end
     end
     local json = encode(run)
-    gather('HSET', keys.running(me.holder), run.id, json)
+    gather('HSET', me.running, run.id, json)
     announce(job.name)
     return json
 end

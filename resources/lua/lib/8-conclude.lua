@@ -88,6 +88,33 @@ function endings.conclude(job, run, may_retry)
     return entry
 end
 
+-- Records the end that the calling node reports. `output` is stored if it is a table of head, dropped
+-- bytes and tail. Gives 1 if the job has queued runs, else 0.
+function endings.finish(run, outcome, reason, exit_code, finished_at, output)
+    local job = jobs.load(run.job)
+    leases.release(run, me.holder)
+    local was_running = call('HDEL', me.running, run.id) == 1
+    local was_cancelled = call('HDEL', keys.orders(me.holder), run.id) == 1
+    if not job.digest then return 0 end
+    -- The others gave this run up, and its node knows better.
+    local lost = not was_running and call('GET', keys.lost(run.id))
+    if lost then call('XDEL', keys.problems(job.name), lost) end
+
+    if outcome == 'skipped' or outcome == 'missed' then
+        run.started_at, run.token = nil
+        local record = history.pass(job, run, outcome, reason)
+        call('HSET', job.key, 'last', record)
+        gather('HSET', me.last, job.name, record)
+    else
+        run.outcome, run.reason, run.exit_code = outcome, reason, exit_code
+        run.finished_at = math.max(run.started_at, math.min(finished_at, now))
+        if type(output) == 'table' then outputs.write(run.id, unpack(output)) end
+        if output then outputs.keep(job, run) end
+        endings.conclude(job, run, not was_cancelled and not (lost and job.policy.rerun_lost))
+    end
+    return job.queued > 0 and 1 or 0
+end
+
 -- Ends a run whose node cannot say how it ended.
 function endings.lose(holder, run, reason, never_again)
     local job = jobs.load(run.job)
