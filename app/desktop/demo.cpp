@@ -53,7 +53,7 @@ private:
                                      .jobPaths = {jobsFolder()},
                                      .logFile = server_.folder() + '/' + name + ".log",
                                      .stopTimeout = 100ms,
-                                     .arguments = {"--name", name, "--label", label, "--slots", "8"}});
+                                     .arguments = {"--name", name, "--label", label, "--slots", "12"}});
         QObject::connect(&node, &ui::NodeProcess::failed, &node, [name](const QString& reason) {
             log::error("a node of the demo has ended", {{"node", name}, {"reason", reason}});
         });

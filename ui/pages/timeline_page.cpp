@@ -141,13 +141,18 @@ void TimelinePage::showComing() {
         }
     });
     const auto soonest = jobs.begin() + std::min(std::ssize(jobs), timeline_->roomForComing());
-    std::ranges::partial_sort(jobs, soonest, {},
-                              [](const auto* job) { return std::tie(*job->nextAt, job->name); });
+    // A row is worth little to a job that fires before the rows are next chosen.
+    const Instant soon = session_.clock().now() + 2s;
+    std::ranges::partial_sort(jobs, soonest, {}, [soon](const auto* job) {
+        return std::tuple(*job->nextAt < soon, *job->nextAt, QStringView(job->name));
+    });
     std::ranges::sort(jobs.begin(), soonest, {}, &client::JobStatus::name);
     std::vector<Timeline::Coming> coming;
     std::for_each(jobs.begin(), soonest,
                   [&](const auto* job) { coming.push_back({job->name, job->definition->schedule}); });
-    timeline_->setComing(std::move(coming));
+    std::vector<Instant> others;
+    std::for_each(soonest, jobs.end(), [&](const auto* job) { others.push_back(*job->nextAt); });
+    timeline_->setComing(std::move(coming), std::move(others));
 }
 
 } // namespace solocron::ui

@@ -65,7 +65,7 @@ Task<Report> cancelRuns(client::Console* console, QStringList jobs, QString runI
     }
     silent.removeDuplicates();
     if (!silent.isEmpty()) {
-        problem = silent.join(", ") + " has been told, and has not confirmed yet. " + problem;
+        problem = "Not yet confirmed by " + silent.join(", ") + ". " + problem;
     }
     Report report{
         problem.isEmpty() ? Tone::Good : Tone::Warning,

@@ -138,7 +138,9 @@ void Session::apply(const client::Update& update) {
         locksProblem_ = update.locksProblem;
         locks_.setLocks(*update.locks);
     }
-    health_ = healthOf(jobs_, nodes_);
+    if (update.nodes || !update.jobs.empty() || !update.removedJobs.isEmpty()) {
+        health_ = healthOf(jobs_, nodes_);
+    }
     if (update.runsStale) {
         jobs_.forgetRecentRuns();
         Q_EMIT stale();

@@ -44,7 +44,7 @@ bool DurationChart::event(QEvent* event) {
 void DurationChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (runs_.empty()) {
-        paintText(painter, rect(), "No runs yet", colours().muted, Qt::AlignHCenter);
+        paintText(painter, rect(), "Durations will be charted here", colours().muted, Qt::AlignHCenter);
         return;
     }
     const RunBars shown = bars();

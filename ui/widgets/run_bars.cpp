@@ -30,6 +30,7 @@ double RunBars::heightOf(Duration length) const {
 }
 
 void RunBars::paint(QPainter& painter, const Run* highlighted) const {
+    painter.fillRect(QRectF(box_.bottomLeft(), QSizeF(box_.width(), 1)), colours().line);
     for (size_t position = 0; position < runs_.size(); ++position) {
         const Run& run = runs_[position];
         const QRectF column = slot(position);

@@ -44,13 +44,14 @@ void Timeline::setLanes(std::vector<Lane> lanes) {
     update();
 }
 
-void Timeline::setComing(std::vector<Coming> coming) {
+void Timeline::setComing(std::vector<Coming> coming, std::vector<Instant> others) {
+    others_ = std::move(others);
     coming_ = std::move(coming);
     update();
 }
 
 std::ptrdiff_t Timeline::roomForComing() const {
-    return std::max(1, int((frame().plot.height() - 4) / comingRowHeight));
+    return std::max(1, int((frame().plot.height() - 4) / comingRowHeight) - 1);
 }
 
 void Timeline::setEmptyState(const EmptyState& state) {

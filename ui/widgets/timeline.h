@@ -23,8 +23,9 @@ public:
     explicit Timeline(const Clock& clock);
 
     void setLanes(std::vector<Lane> lanes);
-    void setComing(std::vector<Coming> coming);
-    /// How many jobs' firings fit.
+    /// `others` are the next firings of the jobs that have no row of their own.
+    void setComing(std::vector<Coming> coming, std::vector<Instant> others = {});
+    /// How many jobs can have a row of their own.
     std::ptrdiff_t roomForComing() const;
     void setEmptyState(const EmptyState& state);
 
@@ -88,11 +89,13 @@ private:
     void paintAxis(QPainter& painter, const Frame& frame) const;
     void paintLane(QPainter& painter, const Frame& frame, size_t lane) const;
     void paintComing(QPainter& painter, const Frame& frame) const;
+    void paintOthers(QPainter& painter, const Frame& frame) const;
     void paintNow(QPainter& painter, const Frame& frame) const;
 
     const Clock& clock_;
     std::vector<Lane> lanes_;
     std::vector<Coming> coming_;
+    std::vector<Instant> others_;
     EmptyState empty_;
     Duration span_ = 2min;
     std::optional<Instant> fixedFrom_;

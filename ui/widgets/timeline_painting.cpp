@@ -61,6 +61,7 @@ void Timeline::paintEvent(QPaintEvent* /*event*/) {
     }
     painter.setClipRect(current.plot.adjusted(0, -current.plot.top(), 0, 0));
     paintComing(painter, current);
+    paintOthers(painter, current);
     paintNow(painter, current);
     if (const QRectF marked = placeOf(markedRun_); !marked.isNull()) {
         paintRounded(painter, marked.adjusted(-3, -3, 3, 3), Qt::transparent, 4, colours().text);
@@ -128,6 +129,23 @@ void Timeline::paintComing(QPainter& painter, const Frame& frame) const {
             const double x = frame.x(*firing);
             paintRounded(painter, {x - 3.5, y - 3, 7, 7}, colours().surface, 3.5, colours().accent);
             firing = coming_[row].schedule.next(std::max(*firing, frame.timeAt(x + 7)));
+        }
+    }
+}
+
+void Timeline::paintOthers(QPainter& painter, const Frame& frame) const {
+    const QRectF box = comingBox(frame, coming_.size());
+    if (others_.empty() || box.width() <= 0) {
+        return;
+    }
+    paintText(painter, {box.left() + 8, box.top(), box.width() - 12, 16},
+              countText(std::ssize(others_), "more job"), colours().muted);
+    std::vector<bool> painted(size_t(width()) + 1);
+    for (const Instant firing : others_) {
+        const double x = frame.x(firing);
+        if (x > box.left() && x < box.right() && !painted[size_t(x)]) {
+            painted[size_t(x)] = true;
+            painter.fillRect(int(x), int(box.bottom()) - 13, 2, 9, colours().accent);
         }
     }
 }

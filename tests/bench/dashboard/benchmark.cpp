@@ -143,7 +143,7 @@ void Benchmark::savePictures() {
 
 void Benchmark::idle() {
     window_->dashboard().showPage(ui::Dashboard::Jobs);
-    load_.pauseEverything();
+    load_.quieten();
     runEventsFor(2s);
     const Milliseconds before = processorTime(CLOCK_PROCESS_CPUTIME_ID);
     runEventsFor(idleTime);

@@ -8,12 +8,21 @@
 namespace solocron::bench {
 namespace {
 
+constexpr std::array nodeNames{"node-1", "node-2", "node-3"};
+
+bool isPublished(client::Console& console, int jobs) {
+    const auto hasAll = [jobs](const client::NodeStatus& node) { return node.jobs.size() == jobs; };
+    return std::ranges::count_if(blockOn(console.nodes()), hasAll) == std::ssize(nodeNames) &&
+           std::ssize(blockOn(console.jobs())) == jobs;
+}
+
+/// `spread` is in whole seconds. Periods that differ a little spread the firings within each second too.
 void writeJobs(const QString& path, int jobs) {
-    QString toml =
-        QString("[defaults]\nschedule = \"@every %1s\"\nspread = \"%1s\"\n").arg(std::max(1, jobs / 100));
+    const int period = std::max(1, jobs / 100) * 1000;
+    QString toml = QString("[defaults]\nspread = \"%1ms\"\n").arg(period);
     for (int job = 0; job < jobs; ++job) {
-        toml +=
-            QString::asprintf("[jobs.job-%05d]\ncommand = [\"%s\"]\n", job, job % 50 == 7 ? "false" : "date");
+        toml += QString::asprintf("[jobs.job-%05d]\nschedule = \"@every %dms\"\ncommand = [\"%s\"]\n", job,
+                                  period + job % 97, job % 50 == 7 ? "false" : "date");
     }
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(toml.toUtf8()) < 0) {
@@ -25,7 +34,7 @@ void writeJobs(const QString& path, int jobs) {
 
 Load::Load(int jobs) {
     writeJobs(folder() + "/jobs.toml", jobs);
-    for (const char* name : {"node-1", "node-2", "node-3"}) {
+    for (const char* name : nodeNames) {
         nodes_.emplace_back(
             ui::NodeProcess::Options{.connection = connection(),
                                      .jobPaths = {folder() + "/jobs.toml"},
@@ -34,9 +43,8 @@ Load::Load(int jobs) {
                                      .arguments = {"--name", name, "--log-level", "warning"}});
     }
     client::Console console(connection());
-    const auto ready = [jobs](const client::NodeStatus& node) { return node.jobs.size() == jobs; };
-    for (const BootTime deadline = BootClock::now() + 15s;
-         std::ranges::count_if(blockOn(console.nodes()), ready) < 3; runEventsFor(200ms)) {
+
+    for (const BootTime deadline = BootClock::now() + 15s; !isPublished(console, jobs); runEventsFor(200ms)) {
         if (BootClock::now() > deadline) {
             throw Error("the nodes did not publish their jobs within 15 s");
         }
@@ -49,9 +57,11 @@ Load::~Load() {
     }
 }
 
-void Load::pauseEverything() const {
+void Load::quieten() const {
     client::Console console(connection());
-    blockOn(console.pause({client::everyJob}, {}, "measuring a quiet cluster"));
+    for (const char* name : nodeNames) {
+        blockOn(console.setDrained(name, true));
+    }
 }
 
 void runEventsFor(Duration length) {

@@ -8,14 +8,15 @@ namespace solocron::bench {
 /// A Redis and three nodes, with jobs whose firings are spread to make about 100 runs a second.
 class Load {
 public:
-    /// Returns once a node has published the jobs.
+    /// Returns once the nodes have published the jobs.
     explicit Load(int jobs);
     ~Load();
     Q_DISABLE_COPY_MOVE(Load)
 
     client::Connection connection() const { return {server_.settings(), "default"}; }
     QString folder() const { return server_.folder(); }
-    void pauseEverything() const;
+    /// Drains the nodes, which leaves only their heartbeats.
+    void quieten() const;
 
 private:
     redis::ThrowawayServer server_;

@@ -41,6 +41,12 @@ int main(int argc, char** argv) {
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    // The offscreen platform remarks on every change of the window's least size.
+    qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& message) {
+        if (!message.contains("propagateSizeHints")) {
+            std::fprintf(stderr, "%s\n", qUtf8Printable(message));
+        }
+    });
     solocron::bench::FrameWatcher application(argc, argv);
     try {
         solocron::bench::runBenchmark(application);

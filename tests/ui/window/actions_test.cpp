@@ -1,4 +1,4 @@
-#include "ui/window/desk.h"
+#include "ui/window/one_node_suite.h"
 
 #include <QMenu>
 
@@ -6,10 +6,11 @@ namespace solocron::ui {
 
 using namespace test;
 
-class ActionsTest : public QObject {
+class ActionsTest : public OneNodeSuite {
     Q_OBJECT
 
-    static constexpr auto jobs = R"(
+    QString jobs() const override {
+        return R"(
         [jobs.hello]
         command = "echo hello"
         [jobs.once]
@@ -21,23 +22,11 @@ class ActionsTest : public QObject {
         schedule = "@every 1s"
         command = "true"
     )";
-
-    std::optional<Cluster> cluster_;
-    std::optional<Desk> desk_;
+    }
 
     const client::JobStatus& job(const QString& name) { return *desk_->window.session().jobs().find(name); }
 
 private Q_SLOTS:
-    void init() {
-        forgetSettings();
-        cluster_.emplace(jobs).startNode("a");
-        desk_.emplace(*cluster_);
-    }
-
-    void cleanup() {
-        desk_.reset();
-        cluster_.reset();
-    }
 
     void aClickTriggersAJobAndItsRowFollows() {
         QCOMPARE(desk_->window.windowTitle(), "Solocron");

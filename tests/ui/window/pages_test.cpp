@@ -1,8 +1,8 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/timeline.h"
 #include "ui/window/dashboard.h"
-#include "ui/window/desk.h"
 #include "ui/window/notifier.h"
+#include "ui/window/one_node_suite.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -16,10 +16,11 @@ namespace solocron::ui {
 
 using namespace test;
 
-class PagesTest : public QObject {
+class PagesTest : public OneNodeSuite {
     Q_OBJECT
 
-    static constexpr auto jobs = R"(
+    QString jobs() const override {
+        return R"(
         [jobs.broken]
         description = "<h1>Not a heading</h1>"
         command = "echo '<i>disk full</i>'; exit 3"
@@ -33,9 +34,7 @@ class PagesTest : public QObject {
         retries = 1
         retry_delay = "1h"
     )";
-
-    std::optional<Cluster> cluster_;
-    std::optional<Desk> desk_;
+    }
 
     Run runOnce(const QString& job, Outcome outcome) {
         cluster_->trigger(job);
@@ -48,16 +47,6 @@ class PagesTest : public QObject {
     }
 
 private Q_SLOTS:
-    void init() {
-        forgetSettings();
-        cluster_.emplace(jobs).startNode("a");
-        desk_.emplace(*cluster_);
-    }
-
-    void cleanup() {
-        desk_.reset();
-        cluster_.reset();
-    }
 
     void threeClicksLeadFromAFailureToItsOutput() {
         desk_->awaitText("verdict", "Everything is fine");
