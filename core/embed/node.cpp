@@ -17,7 +17,7 @@ class Node::Impl {
 public:
     explicit Impl(const NodeOptions& options) : options_(embed::checkedOptions(options)) {}
 
-    void add(const JobPtr& job, std::shared_ptr<const run::Callback> callback) {
+    void add(const JobPtr& job, const std::shared_ptr<const run::Callback>& callback) {
         const std::scoped_lock lock(mutex_);
         if (thread_) {
             throw std::logic_error("add() must come before start()");
@@ -26,7 +26,7 @@ public:
             throw InputError("job \"" + job->name + "\": the name is already taken");
         }
         jobs_.push_back(job);
-        callbacks_.insert(job->name, std::move(callback));
+        callbacks_.insert(job->name, callback);
     }
 
     void start() {
