@@ -3,10 +3,15 @@
 #include "base/log.h"
 #include "node/catch_up.h"
 
+#include <span>
+
 namespace solocron::node {
 namespace {
 
 constexpr int mostClaims = 200;
+
+/// Starting a command holds up the event loop, and so the renewal of leases, for about a millisecond.
+constexpr int mostCommands = 40;
 
 /// Catching up costs Redis several times what a timely claim does. If it went first, a backlog would
 /// make more jobs fall behind than it brought back. So it gets a small share of a batch, and what is left.
@@ -17,6 +22,18 @@ constexpr int mostBehind = 50;
 constexpr Duration patienceForSlot = 200ms;
 
 } // namespace
+
+struct Dispatcher::Gathering {
+    int room;
+    std::vector<store::Claim> claims;
+    std::vector<EntryPtr> entries;
+
+    void add(const EntryPtr& entry, std::span<const store::Claim> more) {
+        claims.insert(claims.end(), more.begin(), more.end());
+        entries.insert(entries.end(), more.size(), entry);
+        room -= entry->job->command ? mostClaims / mostCommands : 1;
+    }
+};
 
 Dispatcher::Dispatcher(Link& link, JobBook& book, Runs& runs)
     : link_(link), book_(book), runs_(runs), series_(link.session, "claim"),
@@ -115,53 +132,49 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
     if (freeSlots <= 0 && BootClock::now() < lastGrantAt_ + patienceForSlot) {
         return {};
     }
-    std::vector<store::Claim> claims;
-    std::vector<EntryPtr> entries;
-    const auto add = [&](const EntryPtr& entry, std::vector<store::Claim> more) {
-        entries.insert(entries.end(), more.size(), entry);
-        std::ranges::move(more, std::back_inserter(claims));
-    };
-    int room = freeSlots > 0 ? std::min(freeSlots, mostClaims) : mostClaims;
-    const auto catchUp = [&](int most) {
-        for (; most > 0 && room > 0 && !behind_.empty(); --most, --room) {
-            const EntryPtr entry = std::move(behind_.front());
-            behind_.pop_front();
-            entry->isBehind = false;
-            if (entry->isOurs() && entry->unreported == 0 && *entry->cursor <= now) {
-                add(entry, claimsFor(entry->job, *entry->cursor, now, entry->splitAt));
-            } else {
-                book_.plan(entry);
-            }
-        }
-    };
+    Gathering batch{.room = freeSlots > 0 ? std::min(freeSlots, mostClaims) : mostClaims};
+    gatherBehind(batch, leastBehind, now);
+    gatherTimely(batch, now);
+    gatherBehind(batch, mostBehind, now);
+    if (batch.claims.empty()) {
+        return {};
+    }
+    return Batch{{series_, freeSlots, std::move(batch.claims)}, std::move(batch.entries)};
+}
 
-    catchUp(leastBehind);
-    while (room > 0 && book_.nextDue().value_or(Instant::max()) <= now) {
+void Dispatcher::gatherTimely(Gathering& batch, Instant now) {
+    while (batch.room > 0 && book_.nextDue().value_or(Instant::max()) <= now) {
         const EntryPtr entry = book_.takeNext();
         // The report puts it back on the agenda.
         if (entry->unreported > 0) {
             continue;
         }
         if (const auto claim = onlyClaimFor(entry->job, *entry->cursor, now)) {
-            claims.push_back(*claim);
-            entries.push_back(entry);
-            --room;
+            batch.add(entry, {&*claim, 1});
         } else {
             entry->isBehind = true;
             behind_.push_back(entry);
         }
     }
-    catchUp(mostBehind);
-    if (claims.empty()) {
-        return {};
+}
+
+void Dispatcher::gatherBehind(Gathering& batch, int most, Instant now) {
+    for (const int end = std::max(0, batch.room - most); batch.room > end && !behind_.empty();) {
+        const EntryPtr entry = std::move(behind_.front());
+        behind_.pop_front();
+        entry->isBehind = false;
+        if (entry->isOurs() && entry->unreported == 0 && *entry->cursor <= now) {
+            batch.add(entry, claimsFor(entry->job, *entry->cursor, now, entry->splitAt));
+        } else {
+            book_.plan(entry);
+        }
     }
-    return Batch{{series_, freeSlots, std::move(claims)}, std::move(entries)};
 }
 
 std::optional<Dispatcher::Batch> Dispatcher::queuesBatch(Instant now) {
     std::vector<JobPtr> jobs;
     std::vector<EntryPtr> entries;
-    const size_t room = std::clamp(runs_.freeSlots(), 0, mostClaims);
+    const size_t room = std::clamp(runs_.freeSlots(), 0, mostCommands);
     for (auto queue = queues_.begin(); queue != queues_.end() && jobs.size() < room;) {
         if (queue.value() > now) {
             ++queue;
@@ -176,7 +189,7 @@ std::optional<Dispatcher::Batch> Dispatcher::queuesBatch(Instant now) {
     if (jobs.empty()) {
         return {};
     }
-    return Batch{{series_, runs_.freeSlots(), jobs}, std::move(entries)};
+    return Batch{{series_, std::min(runs_.freeSlots(), mostCommands), jobs}, std::move(entries)};
 }
 
 void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts) {

@@ -30,11 +30,15 @@ private:
         std::vector<EntryPtr> entries;
     };
 
+    struct Gathering;
+
     void setAlarm();
     Task<> dispatch();
     Task<> endStrayRuns();
     std::optional<Batch> nextBatch();
     std::optional<Batch> firingsBatch(Instant now);
+    void gatherTimely(Gathering& batch, Instant now);
+    void gatherBehind(Gathering& batch, int most, Instant now);
     std::optional<Batch> queuesBatch(Instant now);
     std::optional<BootTime> firingsDueAt() const;
     void apply(const Batch& batch, std::vector<store::Verdict> verdicts);

@@ -5,6 +5,7 @@
 
 #include <QFile>
 
+#include <malloc.h>
 #include <sys/stat.h>
 
 namespace solocron::node {
@@ -25,6 +26,8 @@ std::vector<JobPtr> JobWatcher::load() const {
         log::warning(warning);
     }
     log::info("loaded jobs", {{"count", QString::number(set.jobs.size())}});
+    // Parsing takes more memory than the jobs keep.
+    malloc_trim(0);
     return std::move(set.jobs);
 }
 
@@ -79,6 +82,7 @@ void JobWatcher::reload() {
         loader_->wait();
         loader_.reset();
         error.isEmpty() ? node_->setJobs(jobs) : node_->rejectReload(error);
+        malloc_trim(0);
     });
     loader_->start();
 }
