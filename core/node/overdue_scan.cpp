@@ -36,6 +36,7 @@ bool OverdueScan::mark(const store::TimedJob& overdue) {
     }
     marked_.insert(entry);
     entry->isOverdue = true;
+    entry->overdueAt = overdue.at;
     if (entry->standing == Entry::Standing::InForce) {
         entry->cursor = overdue.at;
         entry->reach(overdue.at);
@@ -58,6 +59,9 @@ void OverdueScan::remember() {
     for (const EntryPtr& entry : book_.entries()) {
         if (entry->standing == Entry::Standing::Outdated) {
             entry->reached.reset();
+        }
+        if (entry->isOverdue && !entry->reached) {
+            entry->reach(entry->overdueAt);
         }
         if (settled_ && !entry->isOverdue && !entry->rank.isEmpty()) {
             entry->reach(entry->job->schedule.next(*settled_));

@@ -53,6 +53,7 @@ local function put_in_force(job, offer, stored_schedule)
         'definition', offer.definition, 'policy', offer.policy)
     job.digest, job.policy, job.retired = offer.digest, decode(offer.policy), nil
     if is_new then call('HSET', job.key, 'defined_at', now) end
+    if not existed and not offer.cursor then call('HSET', job.key, 'first_cursor', cursor_reply(job.cursor)) end
     if existed then
         call('HDEL', job.key, 'retired')
         call('ZREM', keys.overdue, job.name)
@@ -69,6 +70,16 @@ local function put_in_force(job, offer, stored_schedule)
     spend(3)
 end
 
+-- The furthest cursor that a node remembers wins. Any of them beats the start from now that a node
+-- with no memory of the job has made, until that has been claimed.
+local function restore_cursor(job, remembered)
+    local first = call('HGET', job.key, 'first_cursor')
+    if first then call('HDEL', job.key, 'first_cursor') end
+    if parse_cursor(remembered) > jobs.cursor(job) or (first and parse_cursor(first) == jobs.cursor(job)) then
+        jobs.set_cursor(job, remembered)
+    end
+end
+
 local function consider(offer)
     local job = jobs.load(offer.name)
     local stored = call('HMGET', job.key, 'ranks', 'schedule_digest')
@@ -77,9 +88,7 @@ local function consider(offer)
     if (job.digest ~= offer.digest or job.retired) and prevails(job, offer, ranks) then
         put_in_force(job, offer, stored[2])
     end
-    if same_schedule and offer.cursor and parse_cursor(offer.cursor) > jobs.cursor(job) then
-        jobs.set_cursor(job, offer.cursor)
-    end
+    if same_schedule and offer.cursor then restore_cursor(job, offer.cursor) end
     spend(2)
     return { job.digest == offer.digest and 'in_force' or 'outdated', ranks[offer.digest],
         cursor_reply(jobs.cursor(job)) }

@@ -53,6 +53,21 @@ private Q_SLOTS:
         expectOneRunAndOneRecord(cluster);
     }
 
+    void aRememberedCursorBeatsThatOfANodeWithNoMemory() {
+        Cluster cluster("[jobs.job]\ncommand = 'true'\nschedule = '@every 1000d'");
+        cluster.startNode("a");
+        blockOn(cluster.operations().setDrained("a", true));
+        cluster.stopNodes();
+        cluster.setCursor("job", cluster.now() - 2500 * 24h);
+        cluster.startNode("a").signal(SIGSTOP);
+        cluster.redis().call({"FLUSHALL"});
+        cluster.startNode("b");
+        cluster.node("a").signal(SIGCONT);
+        EVENTUALLY(cluster.node("a").log().contains("put back this node's"));
+        blockOn(cluster.operations().setDrained("a", false));
+        EVENTUALLY(!cluster.records("job").empty());
+    }
+
     void aStaleClaimDoesNotStartAfterALaterRun() {
         RedisServer server({.tcp = true});
         FaultProxy proxy(server.port());

@@ -110,6 +110,7 @@ void Backend::copyRecords(const test::RedisServer& server, bool thenFlush) {
         lines += record.bytes + '\n';
     }
     stage_.write(eraFile(eras_++), lines);
+    earliestCursor_ = fromEpochMs(reply[3].number());
     for (const redis::Reply& id : reply[1].items) {
         stage_.note({.type = "recover", .from = fromEpochMs(id.text().section('-', 0, 0).toLongLong())});
     }
@@ -130,7 +131,7 @@ Instant Backend::crash(test::RedisServer& server) {
 
 void Backend::noteLoss(Instant since, Instant from) {
     const Instant to = wallClock();
-    stage_.note({.type = "loss", .from = from, .to = to, .since = since});
+    stage_.note({.type = "loss", .from = from, .to = to, .since = since, .cursor = earliestCursor_});
     stage_.note({"impaired", {}, "redis", from, to});
 }
 

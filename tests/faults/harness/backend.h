@@ -42,6 +42,7 @@ private:
     /// Null for a single server.
     const test::Servers* servers_ = nullptr;
     int eras_ = 0;
+    Instant earliestCursor_;
 };
 
 } // namespace solocron::faults

@@ -67,9 +67,21 @@ QString Conditions::forPause(const Event& pause, const Start& start) const {
 }
 
 QString Conditions::forGap(Instant firing) const {
-    const auto next =
-        std::ranges::find_if(losses_, [&](const Event& loss) { return firing <= loss.to + claimsWait; });
-    return next != losses_.end() && wasNewcomerFirst(*next) ? "newcomer_first" : QString();
+    for (const Event& loss : losses_) {
+        const auto couldPutItBack = [&](const Event& life) {
+            return life.from < loss.from && wasInTouch(life, loss.to + 1ms, loss.to + timeToReport);
+        };
+        if (loss.since != Instant() || firing < loss.cursor || firing > loss.to + 2 * claimsWait) {
+            continue;
+        }
+        if (wasNewcomerFirst(loss)) {
+            return "newcomer_first";
+        }
+        if (std::ranges::none_of(lives_, couldPutItBack)) {
+            return "cursor_known_to_nobody";
+        }
+    }
+    return {};
 }
 
 bool Conditions::wasNewcomerFirst(const Event& loss) const {

@@ -18,7 +18,7 @@ public:
     QString forOverlap(const Start& holder, const Start& intruder) const;
     /// A pause is put back by any node that had time to read it, and reaches Redis within that wait.
     QString forPause(const Event& pause, const Start& start) const;
-    /// Firings go on from the cursors that the nodes put back.
+    /// After a wipe, firings go on from the cursors of any node that reaches Redis within that wait.
     QString forGap(Instant firing) const;
 
     /// The losses that may have taken a write made at `written`, before `needed`.

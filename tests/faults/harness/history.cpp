@@ -20,8 +20,9 @@ Instant instantOf(const QJsonValue& value) {
 }
 
 Event eventOf(const QJsonObject& line) {
-    return {line["type"].toString(), line["kind"].toString(), line["subject"].toString(),
-            instantOf(line["from"]), instantOf(line["to"]),   instantOf(line["since"])};
+    return {line["type"].toString(),  line["kind"].toString(), line["subject"].toString(),
+            instantOf(line["from"]),  instantOf(line["to"]),   instantOf(line["since"]),
+            instantOf(line["cursor"])};
 }
 
 Record recordOf(const QJsonObject& line) {
@@ -73,8 +74,13 @@ std::vector<Start> startsIn(const QString& path, const QMap<QString, JobSpec>& j
 } // namespace
 
 QByteArray Event::toLine() const {
-    const QJsonObject line{{"type", type},          {"kind", kind},      {"subject", subject},
-                           {"from", epochMs(from)}, {"to", epochMs(to)}, {"since", epochMs(since)}};
+    const QJsonObject line{{"type", type},
+                           {"kind", kind},
+                           {"subject", subject},
+                           {"from", epochMs(from)},
+                           {"to", epochMs(to)},
+                           {"since", epochMs(since)},
+                           {"cursor", epochMs(cursor)}};
     return QJsonDocument(line).toJson(QJsonDocument::Compact) + '\n';
 }
 

@@ -65,6 +65,8 @@ struct Event {
     Instant from;
     Instant to;
     Instant since;
+    /// Of a loss: the earliest firing that had not been claimed.
+    Instant cursor;
 
     QByteArray toLine() const;
 };

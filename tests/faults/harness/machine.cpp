@@ -131,7 +131,8 @@ void Machine::shutDown() {
     current().process->signal(SIGTERM);
     current().process->signal(SIGINT);
     awaitExit(current());
-    static const QRegularExpression alarming(".*(Sanitizer|runtime error:|unexpected data|Error running script|ERR user_script).*");
+    static const QRegularExpression alarming(
+        ".*(Sanitizer|runtime error:|unexpected data|Error running script|ERR user_script).*");
     for (const Life& life : lives_) {
         const auto match =
             alarming.match(QString::fromUtf8(contentsOf(stage_.path(life.event.kind + ".log"))));
