@@ -108,10 +108,10 @@ void addNodeCommand(CLI::App& app) {
         ->type_name("SIZE");
     addText(command, "--listen", flags->options.listen, "Serve /healthz, /readyz and /metrics")
         ->type_name("[HOST]:PORT");
-    addText(command, "--log-format", flags->logFormat, "The form of log lines (default: text)")
-        ->check(CLI::IsMember({"text", "json"}));
-    addText(command, "--log-level", flags->logLevel, "With warning, good runs are not logged (default: info)")
-        ->check(CLI::IsMember({"info", "warning"}));
+    addChoice(command, "--log-format", flags->logFormat, {"text", "json"},
+              "The form of log lines (default: text)");
+    addChoice(command, "--log-level", flags->logLevel, {"info", "warning"},
+              "With warning, good runs are not logged (default: info)");
     addConnectionOptions(command, flags->connection);
     command.callback([flags] { runNode(*flags); });
 }

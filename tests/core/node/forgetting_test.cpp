@@ -50,6 +50,22 @@ private Q_SLOTS:
         QCOMPARE(repeatedStart(cluster, "tick") + repeatedStart(cluster, "tock"), "");
     }
 
+    void aRollbackDoesNotRepeatTheLatestFiring() {
+        Cluster cluster(job("daily", "schedule = '@daily'\nmax_late = '2d'") +
+                        job("tick", "schedule = '@every 200ms'"));
+        cluster.startNode("a").stop();
+        cluster.setCursor("daily", std::chrono::floor<std::chrono::days>(cluster.now()));
+        cluster.redis().snapshot();
+        cluster.startNodes(2);
+        cluster.awaitRecords("daily", Outcome::Succeeded);
+
+        cluster.redis().rollBack();
+        EVENTUALLY(cluster.node("a").log().contains("put back") &&
+                   cluster.node("b").log().contains("put back"));
+        awaitMoreStarts(cluster, {"tick"}, 5);
+        QCOMPARE(repeatedStart(cluster, "daily"), "");
+    }
+
     void aRollbackNeitherRepeatsAQueuedRunNorLeavesAnEndedRunsLease() {
         Cluster cluster(job("work", "overlap = 'queue'\nrerun_lost = true", waitForGo));
         cluster.startNode("a");
