@@ -30,10 +30,10 @@ struct Entry {
     bool isPreferred = false;
     /// Nobody claimed it on time, so this node steps in.
     bool isOverdue = false;
-    /// The dispatcher has it in line to catch up.
-    bool isBehind = false;
     /// Where the cursor was then, whichever definition was in force.
     Instant overdueAt;
+    /// The dispatcher has it in line to catch up.
+    bool isBehind = false;
     /// Runs that have ended here, but still hold their leases. A claim would mistake them for overlap.
     int unreported = 0;
     /// Its place on the agenda.

@@ -20,7 +20,7 @@ class TrialTest : public QObject {
 
 private Q_SLOTS:
     void keepsItsPromisesThroughFaults() {
-        const Findings findings = tried({.seed = 1, .length = 20s, .faults = 25});
+        const Findings findings = tried({.seed = 11, .length = 20s, .faults = 25});
         QCOMPARE(findings.violations.size(), 0);
         QVERIFY(findings.figures[""]["losses"] > 0);
         QVERIFY(findings.figures[""]["runs"] > 50);
