@@ -43,8 +43,7 @@ size_t Reporter::arrangeBatch() {
         return other.ending.isPlain() == isPlain;
     };
     const auto candidates = ended_.begin() + std::ptrdiff_t(std::min(ended_.size(), mostRuns));
-    const auto alike =
-        size_t(std::stable_partition(ended_.begin(), candidates, isLikeFirst) - ended_.begin());
+    const auto alike = size_t(std::partition(ended_.begin(), candidates, isLikeFirst) - ended_.begin());
     size_t length = 0;
     for (qsizetype bytes = 0; length < alike && bytes < mostBytes; ++length) {
         bytes += ended_[length].ending.output.size();
