@@ -47,13 +47,14 @@ public:
     QString jobsFolder() const { return server_.folder() + "/jobs"; }
 
 private:
+    /// With few slots, a node is often full and passes work on, so jobs move between the nodes.
     void addNode(const QString& name, const QString& label) {
         const auto& node = nodes_.emplace_back(
             ui::NodeProcess::Options{.connection = connection(),
                                      .jobPaths = {jobsFolder()},
                                      .logFile = server_.folder() + '/' + name + ".log",
                                      .stopTimeout = 100ms,
-                                     .arguments = {"--name", name, "--label", label, "--slots", "12"}});
+                                     .arguments = {"--name", name, "--label", label, "--slots", "4"}});
         QObject::connect(&node, &ui::NodeProcess::failed, &node, [name](const QString& reason) {
             log::error("a node of the demo has ended", {{"node", name}, {"reason", reason}});
         });

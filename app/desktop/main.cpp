@@ -61,21 +61,19 @@ int showWindow(const Options& options) {
     return QApplication::exec();
 }
 
-int run(const Options& options, char** argv) {
+int run(const Options& given, char** argv) {
     // Qt would take options of its own out of the command line.
     int programOnly = 1;
-    if (hasDisplay()) {
-        const QApplication application(programOnly, argv);
-        exitOnSignals();
-        return showWindow(options);
-    }
-    if (!options.demo) {
+    const std::unique_ptr<QCoreApplication> application =
+        hasDisplay() ? std::make_unique<QApplication>(programOnly, argv)
+                     : std::make_unique<QCoreApplication>(programOnly, argv);
+    const Options options = completed(given);
+    if (!hasDisplay() && !options.demo) {
         throw Error("there is no display. Set DISPLAY or WAYLAND_DISPLAY, or use the solocron command; "
                     "--demo needs none");
     }
-    const QCoreApplication application(programOnly, argv);
     exitOnSignals();
-    return printRuns(startDemo());
+    return hasDisplay() ? showWindow(options) : printRuns(startDemo());
 }
 
 int fail(int status, const Error& error) {

@@ -43,20 +43,6 @@ void addConnectionOptions(CLI::App& app, client::Connection& given, CLI::Option*
     }
 }
 
-/// Finds what is wrong before a window opens.
-void complete(Options& options) {
-    if (options.demo) {
-        return;
-    }
-    options.connection = client::resolveConnection(options.connection);
-    if (!options.connection.redis.url.isEmpty()) {
-        const client::Console validated(options.connection);
-    }
-    if (!options.jobPaths.isEmpty()) {
-        loadJobs(options.jobPaths);
-    }
-}
-
 } // namespace
 
 std::optional<Options> parseOptions(int argc, char** argv) {
@@ -82,7 +68,20 @@ std::optional<Options> parseOptions(int argc, char** argv) {
         throw InputError(error.what());
     }
     std::ranges::transform(jobs, std::back_inserter(options.jobPaths), QString::fromStdString);
-    complete(options);
+    return options;
+}
+
+Options completed(Options options) {
+    if (options.demo) {
+        return options;
+    }
+    options.connection = client::resolveConnection(options.connection);
+    if (!options.connection.redis.url.isEmpty()) {
+        const client::Console validated(options.connection);
+    }
+    if (!options.jobPaths.isEmpty()) {
+        loadJobs(options.jobPaths);
+    }
     return options;
 }
 

@@ -19,4 +19,8 @@ struct Options {
 /// Nothing if it has answered --help or --version. Throws InputError.
 std::optional<Options> parseOptions(int argc, char** argv);
 
+/// Adds what the environment and config.toml give, and finds what is wrong before a window opens.
+/// Needs the application object. Throws InputError.
+Options completed(Options options);
+
 } // namespace solocron::desktop

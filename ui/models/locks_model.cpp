@@ -23,7 +23,7 @@ Cell lockHolderCell(const LockStatus& lock, Instant now) {
     const QString since = lock.takenAt ? "for " + tickingText(now - *lock.takenAt) : QString();
     const QString holder = lock.holder.isEmpty() ? "Another program" : oneLine(lock.holder);
     if (!lock.holderAlive) {
-        return {holder, dotted({"may be alive", since}), {Glyph::Question, Tone::Muted}};
+        return {holder, dotted({"liveness unknown", since}), {Glyph::Question, Tone::Muted}};
     }
     return *lock.holderAlive ? Cell{holder, dotted({"alive", since}), {Glyph::Check, Tone::Good}}
                              : Cell{holder, dotted({"not alive", since}), {Glyph::Alert, Tone::Bad}, true};

@@ -148,7 +148,7 @@ void TableModel::reorder() {
     }
     Q_EMIT layoutAboutToBeChanged({}, VerticalSortHint);
     const std::vector<Entry*> old = shown_;
-    std::stable_sort(shown_.begin(), shown_.end(), order);
+    std::ranges::sort(shown_, order);
     for (int position = 0; Entry * entry : shown_) {
         entry->position = position++;
     }

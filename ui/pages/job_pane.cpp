@@ -9,6 +9,7 @@
 
 #include <QJsonDocument>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTabWidget>
 
@@ -27,6 +28,12 @@ Look lookOfJob(const client::JobStatus& job) {
     }
     return job.last && job.state == client::JobState::Active ? lookOf(job.last->outcome)
                                                              : Look{Glyph::Ring, Tone::Muted};
+}
+
+/// The output is a click away here, so the sentence need not name the command that prints it.
+QString forWindow(QString sentence, Instant now) {
+    static const QRegularExpression advice("; see `solocron logs [^`]*`");
+    return withShownTimes(sentence.remove(advice), now);
 }
 
 } // namespace
@@ -143,6 +150,7 @@ void JobPane::refresh() {
         return;
     }
     title_->setText(oneLine(job->name));
+    title_->setToolTip(plainTip(job->name));
     showDefinition(*job);
     if (firings_->isVisible()) {
         showFirings(*job);
@@ -198,7 +206,7 @@ void JobPane::askWhy() {
     const auto show = [this, name = job_](const QString& sentence) {
         askingWhy_ = false;
         if (const client::JobStatus* job = session_.jobs().find(name); job != nullptr && name == job_) {
-            why_->say(lookOfJob(*job), withShownTimes(sentence, session_.clock().now()));
+            why_->say(lookOfJob(*job), forWindow(sentence, session_.clock().now()));
             // It only grows, so that the history below does not bob about under the pointer.
             why_->setMinimumHeight(std::max(why_->minimumHeight(), why_->heightForWidth(why_->width())));
         } else {
@@ -211,7 +219,7 @@ void JobPane::askWhy() {
 void JobPane::askWhyThen() {
     const auto show = [this, name = job_](const QString& sentence) {
         whyThen_->say({Glyph::Clock, Tone::Busy},
-                      name == job_ ? withShownTimes(sentence, session_.clock().now()) : QString());
+                      name == job_ ? forWindow(sentence, session_.clock().now()) : QString());
     };
     session_.ask(
         this,

@@ -116,7 +116,7 @@ public:
     QIconEngine* clone() const override { return new GlyphEngine(look_); }
 
     void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State /*state*/) override {
-        const QColor colour = mode == QIcon::Disabled ? faded(colours().muted, 0.45) : colourOf(look_.tone);
+        const QColor colour = mode == QIcon::Disabled ? colours().disabled : colourOf(look_.tone);
         paintGlyph(*painter, look_.glyph, rect, colour);
     }
 

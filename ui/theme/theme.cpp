@@ -19,6 +19,7 @@ constexpr Colours lightColours{.window = {0xf5, 0xf6, 0xf8},
                                .selection = {0xe0, 0xeb, 0xfd},
                                .text = {0x1c, 0x22, 0x2c},
                                .muted = {0x5e, 0x68, 0x78},
+                               .disabled = {0x9f, 0xa6, 0xb1},
                                .good = {0x1a, 0x85, 0x4d},
                                .bad = {0xcc, 0x2f, 0x35},
                                .warning = {0xa8, 0x62, 0x00},
@@ -32,6 +33,7 @@ constexpr Colours darkColours{.window = {0x1f, 0x23, 0x2a},
                               .selection = {0x21, 0x33, 0x50},
                               .text = {0xe2, 0xe6, 0xed},
                               .muted = {0x96, 0xa0, 0xb0},
+                              .disabled = {0x62, 0x6a, 0x77},
                               .good = {0x46, 0xbd, 0x7f},
                               .bad = {0xf6, 0x70, 0x70},
                               .warning = {0xe8, 0xad, 0x42},
@@ -44,7 +46,7 @@ QPalette paletteOf(const Colours& set) {
     for (const auto role :
          {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, set.text);
-        palette.setColor(QPalette::Disabled, role, faded(set.muted, 0.6));
+        palette.setColor(QPalette::Disabled, role, set.disabled);
     }
     palette.setColor(QPalette::Base, set.surface);
     palette.setColor(QPalette::ToolTipBase, set.surface);

@@ -18,6 +18,7 @@ struct Colours {
     QColor selection;
     QColor text;
     QColor muted;
+    QColor disabled;
     QColor good;
     QColor bad;
     QColor warning;

@@ -49,7 +49,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter(this).fillRect(rect(), faded(colours().window, 0.55));
+        QPainter(this).fillRect(rect(), faded(colours().window, 0.42));
     }
 };
 

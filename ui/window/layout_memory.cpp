@@ -3,6 +3,7 @@
 #include "ui/window/dashboard.h"
 
 #include <QHeaderView>
+#include <QScreen>
 #include <QSettings>
 #include <QSplitter>
 
@@ -28,7 +29,7 @@ void restoreLayout(QWidget& window, Dashboard& dashboard) {
     QSettings settings;
     settings.beginGroup("layout");
     if (!window.restoreGeometry(settings.value("geometry").toByteArray())) {
-        window.resize(1280, 720);
+        window.resize(QSize(1280, 720).boundedTo(window.screen()->availableSize()));
     }
     dashboard.showPage(settings.value("page").toInt());
     for (QSplitter* splitter : dashboard.findChildren<QSplitter*>()) {

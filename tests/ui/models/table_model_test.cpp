@@ -17,8 +17,9 @@ class TableModelTest : public QObject {
     static QStringList expectedKeys(const QMap<QString, int>& seconds, const QString& search,
                                     bool ascending) {
         QStringList keys = seconds.keys().filter(search);
-        std::ranges::stable_sort(
-            keys, {}, [&](const QString& key) { return ascending ? seconds[key] : -seconds[key]; });
+        std::ranges::sort(keys, {}, [&](const QString& key) {
+            return std::pair(ascending ? seconds[key] : -seconds[key], key);
+        });
         return keys;
     }
 

@@ -72,6 +72,7 @@ private Q_SLOTS:
         start(arguments.split(' ', Qt::SkipEmptyParts));
         QTEST(finish(), "status");
         QVERIFY2(printed().contains(answer), qPrintable(printed()));
+        QVERIFY2(program_->exitCode() == 0 || printed().count('\n') == 1, qPrintable(printed()));
     }
 
     void withNoDisplayTheDemoPrintsItsRuns() {

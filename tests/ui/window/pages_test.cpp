@@ -56,7 +56,7 @@ private Q_SLOTS:
         click(desk_->window, "failing");
         QCOMPARE(keysOf(*desk_->table("jobs").model()), QStringList{"broken"});
         clickRow(desk_->table("jobs"), "broken");
-        desk_->awaitText("why", "failed");
+        desk_->awaitText("why", "exit status 3.");
         clickRow(desk_->table("history"), run.id);
         desk_->awaitText("output", "<i>disk full</i>");
         desk_->awaitText("runOutcome", "on a: exit status 3");
