@@ -147,7 +147,7 @@ private:
             scan.restart();
             heartbeat.beatWithin(0ms);
         }
-        recovery.observe(beat, scan.isComplete());
+        recovery.observe(beat, scan.completeUntil());
         for (const auto& [runId, reason] : beat.cancels.asKeyValueRange()) {
             runs.cancel(runId, reason);
         }

@@ -19,8 +19,10 @@ public:
     /// Reads from the oldest cursor again.
     void restart() { isRestartWanted_ = true; }
 
-    /// It has read up to the present since it last restarted.
-    bool isComplete() const { return isComplete_ && !isRestartWanted_; }
+    /// How far it has read every cursor, if it has caught up since it last restarted.
+    std::optional<Instant> completeUntil() const {
+        return isComplete_ && !isRestartWanted_ ? settled_ : std::nullopt;
+    }
     /// Redis forgot: notes in every entry how far its cursor is known to have come.
     void remember();
 

@@ -16,6 +16,10 @@ void Publisher::observe(const store::NodeRecord& self) {
     isUp_ = self.state == store::NodeRecord::State::Up;
     storedFingerprint_ = self.table;
     if (isTableStale() && !duty_.isBusy()) {
+        // Someone else changed the table, as `forget` does when it deletes a silent node's job.
+        if (self.table.startsWith('~')) {
+            std::ranges::for_each(book_.entries(), [this](const EntryPtr& entry) { offerAgain(entry); });
+        }
         duty_.runSoon();
     }
 }

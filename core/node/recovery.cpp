@@ -12,15 +12,17 @@ Recovery::Recovery(Link& link, Runs& runs, std::function<bool()> isAllBack)
           link, [this, isAllBack] { return link_.isJoined && isAllBack(); }, [this] { return reportBack(); }),
       fetch_(link, [this] { return link_.isJoined; }, [this] { return fetchPauses(); }) {}
 
-void Recovery::observe(const store::Beat& beat, bool knowsCursors) {
-    if (knowsCursors) {
-        peers_.clear();
+void Recovery::observe(const store::Beat& beat, std::optional<Instant> cursorsKnownUntil) {
+    for (std::optional<Instant>& goneAt : peers_) {
+        goneAt = goneAt.value_or(link_.now());
     }
     for (const store::NodeRecord& node : beat.nodes) {
         if (node.state == store::NodeRecord::State::Up || node.state == store::NodeRecord::State::Stopping) {
-            peers_.insert(node.holder);
+            peers_.insert(node.holder, std::nullopt);
         }
     }
+    peers_.removeIf(
+        [&](const decltype(peers_)::iterator& peer) { return *peer && *peer <= cursorsKnownUntil; });
     isDrained_ = beat.drained.contains(link_.options.name);
     if (std::exchange(pausesVersion_, beat.pausesVersion) != beat.pausesVersion) {
         fetch_.runSoon();
@@ -32,7 +34,7 @@ Task<> Recovery::joinAndRestore() {
         co_return;
     }
     redisWasAway_ = redisWasAway_ || link_.isAway();
-    const bool isRecovering = co_await link_.session.join(redisWasAway_, peers_.values());
+    const bool isRecovering = co_await link_.session.join(redisWasAway_, peers_.keys());
     link_.heard();
     if (isRecovering && !link_.isRestoring) {
         join_.runAt(BootClock::now() + 100ms);

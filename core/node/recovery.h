@@ -3,8 +3,6 @@
 #include "node/duty.h"
 #include "node/runs.h"
 
-#include <QSet>
-
 namespace solocron::node {
 
 /// Joins the namespace, remembers what operators and other nodes have done, and joins again and puts
@@ -17,9 +15,9 @@ public:
     std::function<void()> onJoined;
 
     void join() { join_.runSoon(); }
-    /// A node that has left is forgotten only once `knowsCursors`: until then, it may be the only one
-    /// to know that a firing ran.
-    void observe(const store::Beat& beat, bool knowsCursors);
+    /// A node that has left may be the only one to know that a firing ran, so it is forgotten only
+    /// once the cursors are known up to when it left.
+    void observe(const store::Beat& beat, std::optional<Instant> cursorsKnownUntil);
 
 private:
     Task<> joinAndRestore();
@@ -30,7 +28,8 @@ private:
 
     Link& link_;
     Runs& runs_;
-    QSet<QString> peers_;
+    /// Holder → when it was first found gone.
+    QHash<QString, std::optional<Instant>> peers_;
     bool isDrained_ = false;
     bool redisWasAway_ = false;
     std::vector<std::pair<QByteArray, QByteArray>> pauses_;

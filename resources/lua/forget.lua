@@ -27,8 +27,12 @@ return as_operator(function(by)
     -- The jobs after it would still follow it if it came back.
     if job.followers then call('HSET', job.key, 'followers', job.followers) end
     for _, key in ipairs({ keys.cursors, keys.waiting, keys.alerts, keys.overdue }) do call('ZREM', key, name) end
-    for _, node in pairs(roster.all()) do
-        call('HDEL', keys.table(node.name), name)
+    for holder, node in pairs(roster.all()) do
+        -- A silent node that comes back then sees that its table is not as it left it.
+        if not node.replaced and call('HDEL', keys.table(node.name), name) == 1 then
+            node.table = '~' .. holder
+            roster.save(holder, node)
+        end
         call('HDEL', keys.last(node.name), name)
     end
     call('SREM', keys.jobs, name)

@@ -16,6 +16,9 @@ local function expect_stored_nodes()
     end
 end
 
+-- A node that outlived a wipe is still blocked on its `wake` list.
+local function others_may_be_waiting() return not string.find(call('INFO', 'clients'), 'blocked_clients:0', 1, true) end
+
 local function begin_epoch(server)
     local cause = not meta.epoch and 'Redis lost its data' or
         meta.server ~= server and 'Redis restarted or failed over' or 'Redis went back to older data'
@@ -28,7 +31,7 @@ local function begin_epoch(server)
     set_meta('changed_at', now)
     set_meta('doubt_before', doubt_until())
     -- A newcomer cannot know who else was cut off, so it leaves them time to come back.
-    set_meta('settle_until', had_to_wait and not old_epoch and now + 2000 or 0)
+    set_meta('settle_until', not old_epoch and (had_to_wait or others_may_be_waiting()) and now + 2000 or 0)
     set_meta('pauses_version', draw())
     roster.wake_all()
 end

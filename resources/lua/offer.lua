@@ -46,6 +46,10 @@ end
 local function put_in_force(job, offer, stored_schedule)
     local existed, is_new = job.digest, not job.digest or job.retired
     if is_new or stored_schedule ~= offer.schedule_digest then
+        if not is_new and not offer.cursor and jobs.cursor(job) <= now then
+            history.pass(job, { job = job.name, scheduled_at = job.cursor }, 'skipped',
+                'the schedule changed before a node claimed this firing or any after it')
+        end
         -- The old schedule may have had a firing claimed since the node worked out the new one's.
         jobs.set_cursor(job, offer.cursor or parse_cursor(offer.next) > now and offer.next or digits(now + 1))
     end

@@ -1,5 +1,10 @@
 -- Pauses jobs, or changes their pauses.
 -- ARGV: those of as_operator, then: length or '', reason, what to write in `events`, then jobs or '*'.
+local function earliest_cursor(name)
+    if name ~= '*' then return jobs.cursor(jobs.load(name)) end
+    return parse_cursor(call('ZRANGE', keys.cursors, 0, 0, 'WITHSCORES')[2])
+end
+
 return as_operator(function(by)
     local length, reason, detail = tonumber(arg()), arg(), arg()
     local names, refusal = jobs.require_remaining_args()
@@ -12,7 +17,7 @@ return as_operator(function(by)
             pause.changed_at = math.max(now, (old.changed_at or 0) + 1)
             if pause_holds(old) then
                 pause.from, pause.covers_from = old.from, old.covers_from
-            elseif name ~= '*' and jobs.cursor(jobs.load(name)) < old['until'] then
+            elseif earliest_cursor(name) < old['until'] then
                 -- No node has dealt with the firings of the last pause yet.
                 pause.covers_from = old.covers_from or old.from
             end

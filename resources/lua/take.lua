@@ -23,7 +23,7 @@ local function reason_to_drop(job, run)
     end
     if run.expires_at and now > run.expires_at then
         if jobs.is_paused(job) then return 'skipped', 'the job was paused' end
-        return 'missed', 'no node had a free slot in time'
+        return 'missed', run.reason or NO_SLOT
     end
 end
 
@@ -33,14 +33,14 @@ local function my_turn(job, run)
     if run.prefer and run.prefer ~= me.name and is_eligible(job, run.prefer) then
         return run.ready_at + FIRST_CHANCE
     end
-    return run.ready_at
+    return run.not_before or run.ready_at
 end
 
 local function take(name, digest)
     local job = jobs.load(name)
     if job.digest ~= digest or job.retired then return { 'outdated' } end
     local reply, again, blocked = { 'started', 0 }, math.huge, {}
-    for _, entry in ipairs(queue.front(job)) do
+    for _, entry in ipairs(queue.page_for(job, me.name)) do
         local run = entry.run
         local part = run.part or ''
         local outcome, reason = reason_to_drop(job, run)
@@ -57,7 +57,7 @@ local function take(name, digest)
             blocked[part] = not firings.may_overlap(job, run)
             if not firings.obstacle(job, run) then
                 queue.remove(job, entry)
-                run.ready_at, run.prefer, run.expires_at = nil
+                run.ready_at, run.not_before, run.prefer, run.expires_at, run.reason = nil
                 table.insert(reply, firings.start(job, run))
                 free_slots = free_slots - 1
             end

@@ -83,6 +83,7 @@ end
 -- Stores a final record, less its working fields. Gives its JSON and its place in the stream.
 function history.add(job, run)
     run.lease, run.ready_at, run.prefer, run.expires_at, run.next_at, run.pin, run.forced = nil
+    run.not_before = nil
     local json = encode(run)
     announce(job.name)
     if run.outcome == 'succeeded' then
@@ -124,6 +125,20 @@ function alerts.clear(job, run)
     if job.policy.notify and call('HDEL', job.key, 'alerted') == 1 then send_alert(job, 'recovered', run) end
 end
 
+-- Notes a part's final outcome. True if it was the firing's last, and all have succeeded.
+function history.settle_part(run)
+    local key = keys.parts(run.firing)
+    call('HSET', key, run.part, run.outcome)
+    call('PEXPIRE', key, WEEK)
+    if call('HLEN', key) < run.parts then return false end
+    local outcomes = call('HVALS', key)
+    call('DEL', key)
+    for _, outcome in ipairs(outcomes) do
+        if outcome ~= 'succeeded' then return false end
+    end
+    return true
+end
+
 -- Records firings that did not start. They join the part's last such record if they follow it
 -- directly and for the same reason. Gives the record as JSON.
 function history.pass(job, run, outcome, reason)
@@ -133,6 +148,7 @@ function history.pass(job, run, outcome, reason)
     run.outcome, run.reason, run.finished_at, run.id = outcome, reason, now, run.id or draw()
     local next_at = run.next_at
     tell(run)
+    if run.part then history.settle_part(run) end
     local open = decode_object(call('HGET', part_key(job, run.part), 'stretch'))
     if open and may_join and open.next_at == run.scheduled_at and
         open.outcome == outcome and open.reason == reason then

@@ -1,10 +1,18 @@
 -- The stored queue: every run that could not start in the step that made it.
 local QUEUE_LIMIT, QUEUE_WINDOW = 10000, 600
+local NO_SLOT = 'no node had a free slot in time'
 local queue = {}
 
+-- Backfills go last.
 local function by_turn(a, b)
+    if (a.run.cause == 'backfill') ~= (b.run.cause == 'backfill') then return b.run.cause == 'backfill' end
     if a.run.ready_at ~= b.run.ready_at then return a.run.ready_at < b.run.ready_at end
     return a.run.id < b.run.id
+end
+
+-- A run that is ready at once is stored ahead of any backfill, so that it is always in the front.
+local function score_of(run)
+    return run.cause ~= 'backfill' and run.ready_at <= now and run.ready_at - 1e12 or run.ready_at
 end
 
 -- The entries from place `first` on, in turn: { json, run }.
@@ -22,6 +30,20 @@ end
 function queue.front(job)
     job.front = job.front or (job.queued > 0 and queue.page(job, 0) or {})
     return job.front
+end
+
+-- The first page with a run that this node could take. Those pinned to an absent node can fill the front.
+function queue.page_for(job, node_name)
+    local own_pin = '"pin":' .. encode(node_name)
+    for first = 0, job.queued > QUEUE_WINDOW and job.queued - 1 or -1, QUEUE_WINDOW do
+        for _, json in ipairs(call('ZRANGE', keys.queue(job.name), first, first + QUEUE_WINDOW - 1)) do
+            if string.find(json, own_pin, 1, true) or not string.find(json, '"pin":', 1, true) then
+                return queue.page(job, first)
+            end
+        end
+        spend(QUEUE_WINDOW / 20)
+    end
+    return queue.front(job)
 end
 
 local changed_queues = {}
@@ -76,18 +98,18 @@ function queue.add(job, run, can_start_now)
         roster.wake(chosen.holder, job.name)
     end
     local json = encode(run)
-    call('ZADD', keys.queue(job.name), run.ready_at, json)
+    call('ZADD', keys.queue(job.name), score_of(run), json)
     table.insert(front, { json = json, run = run })
     resize(job, 1)
     return json
 end
 
 -- The first attempts at a part that are waiting for their turn, backfills aside.
-function queue.waiting_for(job, part)
+function queue.waiting_for(job, part, retries_too)
     local waiting = {}
     for _, entry in ipairs(queue.front(job)) do
         local run = entry.run
-        if not entry.gone and run.part == part and not run.attempt and run.cause ~= 'backfill' then
+        if not entry.gone and run.part == part and (retries_too or not run.attempt) and run.cause ~= 'backfill' then
             table.insert(waiting, entry)
         end
     end

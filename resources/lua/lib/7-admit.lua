@@ -31,7 +31,7 @@ function firings.start(job, run)
     run.lease = firings.may_overlap(job, run) and job.name .. '/' .. (run.part or '') .. '/' .. run.id or
         leases.name(job, run.part)
     call('SET', keys.lease(run.lease), leases.value(run, me.holder), 'PX', policy.lease)
-    if policy.after then
+    if policy.after and not run.attempt and run.cause ~= 'backfill' then
         for _, name in ipairs(policy.after) do call('HDEL', job.key, 'ready:' .. name) end
     end
     local json = encode(run)
@@ -51,37 +51,52 @@ function firings.obstacle(job, run)
     return not firings.may_overlap(job, run) and leases.read(leases.name(job, run.part)) or nil
 end
 
--- Applies `overlap` to a run that meets another. Gives the reason to skip it, or nil if it may wait.
-local function resolve_overlap(job, run, held)
-    local overlap, waiting = job.policy.overlap, queue.waiting_for(job, run.part)
-    if overlap == 'skip' then return 'the previous run was still going' end
-    if overlap == 'queue' then
-        return #waiting > 0 and 'the previous run was still going, and another was already waiting' or nil
-    end
-    if held and held.holder then firings.order_cancel(held.holder, held.id, 'replaced by a later firing') end
-    for _, entry in ipairs(waiting) do queue.drop(job, entry, 'skipped', 'replaced by a later firing') end
+-- Whether a run at `at` meets one that `overlap` is about. Behind a backfill it just waits its turn,
+-- and so it does behind firings that are being caught up, if the job wants every one to run.
+local function meets_overlap(job, run, held, at)
+    local policy = job.policy
+    if policy.overlap == 'allow' then return false end
+    if not (held and math.floor(held.token / 1000) <= at or jobs.ran_at(job, run.part, at)) then return false end
+    local holding = held and held.holder and decode_object(call('HGET', keys.running(held.holder), held.id))
+    if holding and holding.cause == 'backfill' then return false end
+    local first = policy.overlap == 'queue' and policy.catch_up == 'all' and queue.waiting_for(job, run.part)[1]
+    return not (first and first.run.expires_at)
 end
 
--- Does the same for a run that meets only queued ones.
+local function replace_others(job, run, held)
+    local reason = 'replaced by a later firing'
+    if held and held.holder then firings.order_cancel(held.holder, held.id, reason) end
+    for _, entry in ipairs(queue.waiting_for(job, run.part, true)) do queue.drop(job, entry, 'skipped', reason) end
+end
+
+-- Applies `overlap` to a run that meets another. Gives the reason to skip it, or nil if it may wait.
+local function resolve_overlap(job, run, held)
+    local overlap = job.policy.overlap
+    if overlap == 'replace' then return replace_others(job, run, held) end
+    if overlap == 'skip' then return 'the previous run was still going' end
+    return #queue.waiting_for(job, run.part) > 0 and
+        'the previous run was still going, and another was already waiting' or nil
+end
+
+-- Does the same for a run that meets only queued ones. The first of those is as good as running.
 local function resolve_waiting(job, run)
+    local overlap, is_latest_only = job.policy.overlap, job.policy.catch_up == 'latest'
+    if overlap == 'replace' and (run.cause or is_latest_only) then return replace_others(job, run) end
     local waiting = queue.waiting_for(job, run.part)
     if run.cause then
-        return #waiting > 0 and job.policy.overlap == 'skip' and 'another run was already waiting' or nil
+        local room = overlap == 'skip' and 1 or overlap == 'queue' and 2 or math.huge
+        return #waiting >= room and 'another run was already waiting' or nil
     end
     for _, entry in ipairs(waiting) do
-        if job.policy.catch_up == 'latest' and entry.run.expires_at then
-            queue.drop(job, entry, 'missed', 'no node had a free slot in time')
-        end
+        if is_latest_only and entry.run.expires_at then queue.drop(job, entry, 'missed', entry.run.reason or NO_SLOT) end
     end
 end
 
 -- Starts, queues or skips a new run. Overlap is judged at its scheduled time or, if it is not from
 -- the schedule, now. Gives its JSON, and whether it started.
 function firings.admit(job, run, may_start)
-    local at = run.cause and math.huge or run.scheduled_at
     local held = firings.obstacle(job, run)
-    local overlaps = held and math.floor(held.token / 1000) <= at or
-        job.policy.overlap ~= 'allow' and jobs.ran_at(job, run.part, at)
+    local overlaps = meets_overlap(job, run, held, run.cause and math.huge or run.scheduled_at)
     local skip
     if overlaps then
         skip = resolve_overlap(job, run, held)
@@ -94,7 +109,10 @@ function firings.admit(job, run, may_start)
         return firings.start(job, run), true
     end
     -- A run that waits because `overlap` says so may wait as long as it takes.
-    if not run.cause and not overlaps then run.expires_at = run.scheduled_at + job.policy.max_late end
+    if not run.cause and not overlaps then
+        run.expires_at = run.scheduled_at + job.policy.max_late
+        run.reason = held and 'a backfill or an earlier firing had to run first' or nil
+    end
     return queue.add(job, run, not held)
 end
 

@@ -2,6 +2,15 @@
 local LOST_RERUNS = 3
 local endings = {}
 
+-- Another run of the same part of the same firing.
+local function sequel(run, attempt, ready_at)
+    return {
+        job = run.job, cause = run.cause, scheduled_at = run.scheduled_at, firing = run.firing or run.id,
+        part = run.part, shard = run.shard, parts = run.parts, pin = run.pin, forced = run.forced,
+        attempt = attempt, ready_at = ready_at,
+    }
+end
+
 -- Queues the next attempt, if the job wants one.
 local function retry(job, run)
     local policy, attempt, delay = job.policy, run.attempt or 1, nil
@@ -13,12 +22,19 @@ local function retry(job, run)
     else
         return false
     end
-    queue.add(job, {
-        job = job.name, cause = run.cause, scheduled_at = run.scheduled_at, firing = run.firing or run.id,
-        part = run.part, shard = run.shard, parts = run.parts, pin = run.pin, forced = run.forced,
-        attempt = attempt + 1, ready_at = now + delay,
-    }, delay == 0)
+    queue.add(job, sequel(run, attempt + 1, now + delay), delay == 0)
     return true
+end
+
+-- A retry or a backfill has no next firing to fall back on, so it waits for a lock that is held.
+local function wait_for_lock(job, run, reason)
+    local again = sequel(run, run.attempt, now + 1000)
+    again.reason = reason
+    if not run.attempt then
+        -- It keeps its place ahead of the rest of its backfill.
+        again.not_before, again.ready_at = again.ready_at, math.floor(tonumber(again.firing) / 1000) - 1
+    end
+    queue.add(job, again, false)
 end
 
 local function notify_follower(follower, run)
@@ -41,13 +57,6 @@ local function notify_follower(follower, run)
     end
 end
 
-local function all_parts_succeeded(run)
-    local key = keys.parts(run.firing)
-    call('SADD', key, run.part)
-    call('PEXPIRE', key, WEEK)
-    return call('SCARD', key) == run.parts and call('DEL', key) == 1
-end
-
 local function another_part_failed(job, run)
     local last = decode_object(call('HGET', job.key, 'last'))
     return last and last.firing == run.firing and last.part ~= run.part and last.outcome ~= 'succeeded'
@@ -57,7 +66,7 @@ end
 local function record_success(job, run, json, ran)
     if not run.part then
         call('HSET', job.key, 'last', json, 'succeeded_at', digits(run.finished_at), 'ran', ran)
-    elseif all_parts_succeeded(run) then
+    elseif history.settle_part(run) then
         call('HSET', job.key, 'last', json, 'succeeded_at', digits(run.finished_at))
     else
         if not another_part_failed(job, run) then call('HSET', job.key, 'last', json) end
@@ -75,14 +84,16 @@ end
 function endings.conclude(job, run, may_retry)
     local retried = may_retry and run.outcome ~= 'succeeded' and retry(job, run)
     local json, entry = history.add(job, run)
-    -- Nobody knows how long a lost run lasted, so it is no reason to skip a firing.
-    local ran = run.outcome == 'lost' and '' or string.format('%d %d', run.started_at, run.finished_at)
+    -- No firing is skipped for a backfill, or for a lost run, of which nobody knows how long it lasted.
+    local ran = (run.outcome == 'lost' or run.cause == 'backfill') and '' or
+        string.format('%d %d', run.started_at, run.finished_at)
     gather('HSET', keys.last(run.node), job.name, json)
     if run.part or run.outcome ~= 'succeeded' then jobs.set_part_field(job, run.part, 'ran', ran) end
     if run.outcome == 'succeeded' then
         record_success(job, run, json, ran)
     else
         call('HSET', job.key, 'last', json)
+        if not retried and run.part then history.settle_part(run) end
         if not retried and run.outcome ~= 'cancelled' then alerts.raise(job, run.outcome, run) end
     end
     return entry
@@ -100,7 +111,9 @@ function endings.finish(run, outcome, reason, exit_code, finished_at, output)
     local lost = not was_running and call('GET', keys.lost(run.id))
     if lost then call('XDEL', keys.problems(job.name), lost) end
 
-    if outcome == 'skipped' or outcome == 'missed' then
+    if outcome == 'skipped' and (run.attempt or run.cause == 'backfill') and not was_cancelled and not job.retired then
+        wait_for_lock(job, run, reason)
+    elseif outcome == 'skipped' or outcome == 'missed' then
         run.started_at, run.token = nil
         local record = history.pass(job, run, outcome, reason)
         call('HSET', job.key, 'last', record)

@@ -89,6 +89,17 @@ private Q_SLOTS:
         QVERIFY(staysInForce(cluster, "new"));
     }
 
+    void aJobThatIsForgottenWhileItsNodeIsSilentComesBackWithIt() {
+        Cluster cluster(job("work", ""));
+        cluster.startNode("a").signal(SIGSTOP);
+        EVENTUALLY(!cluster.nodeRecord("a")->isHeard(cluster.now()));
+        blockOn(cluster.operations().forget("work"));
+        cluster.node("a").signal(SIGCONT);
+        EVENTUALLY(cluster.redis().call({"SISMEMBER", cluster.store().keys().jobs(), "work"}).number() == 1);
+        cluster.trigger("work");
+        cluster.awaitRecords("work", Outcome::Succeeded);
+    }
+
     void aJobIsRetiredOnlyOnceEveryNodeHasDroppedIt() {
         Cluster cluster(version("old") + job("other", ""));
         cluster.startNodes(2);

@@ -77,6 +77,33 @@ private Q_SLOTS:
         QCOMPARE(cluster.records("report").size(), 2U);
     }
 
+    void twoPausesOfTheNamespaceThatNoNodeSawAreNotCaughtUp() {
+        Cluster cluster(job("tick", "schedule = '@every 100ms'\ncatch_up = 'all'"));
+        visit(cluster);
+        blockOn(cluster.operations().pause({store::allJobs}, {}, ""));
+        const Instant inside = fromEpochMs(epochMs(cluster.now()) / 100 * 100) + 200ms;
+        EVENTUALLY(cluster.now() > inside + 100ms);
+        blockOn(cluster.operations().resume({store::allJobs}));
+        blockOn(cluster.operations().pause({store::allJobs}, {}, ""));
+        blockOn(cluster.operations().resume({store::allJobs}));
+        const QString afterwards = formatMeasured(cluster.now() + 1s);
+        cluster.startNode("a");
+        EVENTUALLY(awaitStarts(cluster, "tick").back().scheduledAt > afterwards);
+        const std::vector<Start> started = starts(cluster, "tick");
+        QCOMPARE(std::ranges::count(started, formatScheduled(inside), &Start::scheduledAt), 0);
+    }
+
+    void firingsThatAChangedScheduleLeavesBehindHaveARecord() {
+        Cluster cluster("");
+        const auto [schedule, last] = hourly(cluster);
+        cluster.write("jobs.toml", job("report", schedule));
+        visit(cluster);
+        cluster.setCursor("report", last - 2h);
+        cluster.write("jobs.toml", job("report", "schedule = '@yearly'"));
+        cluster.startNode("a");
+        QCOMPARE(cluster.records("report", Outcome::Skipped).at(0).scheduledAt, last - 2h);
+    }
+
     void aNewNodeDoesNotCatchUpRunOnAll() {
         Cluster cluster("");
         const auto [schedule, last] = hourly(cluster);

@@ -66,6 +66,22 @@ private Q_SLOTS:
         QCOMPARE(repeatedStart(cluster, "daily"), "");
     }
 
+    void aFiringIsNotRepeatedWhenItsOnlyNodeHasJustStopped() {
+        Cluster cluster("");
+        const QString due = formatScheduled(cluster.now() + 3s);
+        cluster.write("jobs.toml", job("once", "labels = { role = 'db' }\nschedule = '@at " + due + "'"));
+        const NodeSetup eligible{.arguments = {"--label", "role=db"}};
+        cluster.startNode("other");
+        cluster.startNode("a", eligible);
+        cluster.awaitRecords("once", Outcome::Succeeded);
+        cluster.node("a").stop();
+        cluster.redis().call({"FLUSHALL"});
+        cluster.startNode("a", eligible);
+        EVENTUALLY(cluster.redis().call({"ZSCORE", cluster.store().keys().cursors(), "once"}).isNil());
+        cluster.stopNodes();
+        QCOMPARE(starts(cluster, "once").size(), 1U);
+    }
+
     void aRollbackNeitherRepeatsAQueuedRunNorLeavesAnEndedRunsLease() {
         Cluster cluster(job("work", "overlap = 'queue'\nrerun_lost = true", waitForGo));
         cluster.startNode("a");
