@@ -7,6 +7,10 @@ namespace {
 
 constexpr Duration outputInterval = 500ms;
 
+/// When many firings are due together, recording the first successes would delay the last claims.
+constexpr qsizetype burstSize = 20;
+constexpr Duration burstLength = 30ms;
+
 store::StoredOutput toStored(run::Output output) {
     return {std::move(output.head), output.dropped, std::move(output.tail)};
 }
@@ -33,7 +37,9 @@ void Reporter::ended(const HeldPtr& held, run::Result result) {
     ended_.push_back({held,
                       {held->record, result.outcome, std::move(result.reason), result.exitCode, finishedAt,
                        toStored(std::move(result.output)), held->plainUntil}});
-    ends_.runSoon();
+    const bool canWait = runs_.all().size() > burstSize && ended_.back().ending.isPlain() &&
+                         finishedAt + 2 * burstLength < *held->plainUntil;
+    ends_.runAt(BootClock::now() + (canWait ? burstLength : 0ms));
 }
 
 size_t Reporter::arrangeBatch() {
