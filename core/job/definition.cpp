@@ -25,8 +25,16 @@ QString whyIdle(const QString& key, const QJsonObject& keys) {
     if (key == u"shell" && keys[u"command"].isArray()) {
         return "applies only to a command that is one string; an array is run directly";
     }
-    if ((key == u"dialect" || key == u"spread" || key == u"exclude") && !keys.contains(u"schedule")) {
+    if ((key == u"dialect" || key == u"spread" || key == u"exclude" || key == u"catch_up") &&
+        !keys.contains(u"schedule")) {
         return "applies only to a job with a schedule";
+    }
+    if (key == u"max_late" && !keys.contains(u"schedule") && !keys.contains(u"after") &&
+        keys[u"run_on"].toString().compare(u"all", Qt::CaseInsensitive) != 0) {
+        return "applies only to a job with a schedule, after or run_on = \"all\"";
+    }
+    if (key == u"retry_delay" && !keys.contains(u"retries")) {
+        return "applies only to a job with retries";
     }
     if (key == u"same_node" && keys[key].toBool() && !keys.contains(u"after")) {
         return "applies only to a job with after";
@@ -124,6 +132,21 @@ void anchor(QString& path, const QString& folder, const QString& user) {
     }
 }
 
+QStringList warningsAboutHold(const Job& job, const QJsonObject& keys, Instant now) {
+    const auto first = job.schedule.next(now);
+    if (!job.lock || job.lock->hold == 0ms || !first) {
+        return {};
+    }
+    QStringList warnings;
+    if (const auto second = job.schedule.next(*first); second && job.lock->hold > *second - *first) {
+        warnings += "lock.hold is longer than the time between firings, so some will be skipped";
+    }
+    if (keys.contains(u"max_late") && job.maxLate > job.lock->hold) {
+        warnings += "max_late is longer than lock.hold, which wins: a firing later than the hold is missed";
+    }
+    return warnings;
+}
+
 } // namespace
 
 QJsonObject withDefaults(const QJsonObject& own, const QJsonObject& defaults) {
@@ -176,7 +199,7 @@ QStringList warningsAbout(const Job& job, const QJsonObject& keys, Instant now) 
         job.notify->on.contains("overdue")) {
         warnings += "notify.on names overdue, which never happens without overdue_after";
     }
-    return warnings;
+    return warnings + warningsAboutHold(job, keys, now);
 }
 
 } // namespace solocron

@@ -62,10 +62,29 @@ private:
 
     void follow(size_t from, const QString& name) {
         if (const auto index = indexes_.constFind(name); index != indexes_.cend()) {
+            checkSameNode(from, *jobs_[*index]);
             enter(*index);
         } else {
             warnings_ += about(from, "after names " + inQuotes(name) +
                                          ", which is not among these jobs; some other node must have it");
+        }
+    }
+
+    void checkSameNode(size_t index, const Job& leader) {
+        const Job& job = *jobs_[index];
+        if (!job.sameNode) {
+            return;
+        }
+        for (const auto& [label, value] : job.labels.asKeyValueRange()) {
+            if (leader.labels.value(label, value) != value) {
+                throw InputError(
+                    about(index, "same_node cannot work: no node can have both this job's label " +
+                                     inQuotes(label) + " and that of " + inQuotes(leader.name)));
+            }
+        }
+        if (leader.shards > 1 || leader.runOn == RunOn::All) {
+            warnings_ += about(index, "same_node follows " + inQuotes(leader.name) +
+                                          ", which runs on several nodes; this job runs on only one of them");
         }
     }
 

@@ -45,10 +45,10 @@ private Q_SLOTS:
     }
 
     void policies() {
-        const Job job =
-            commandJobWith("timeout = '1H'\nkill_after = 3\nlease = '9 s'\non_lease_lost = 'continue'\n"
-                           "shards = 4\nlabels = { role = 'db' }\noverlap = 'Replace'\ncatch_up = 'all'\n"
-                           "max_late = 1.5\nretries = 2\nretry_delay = '1m'\nrerun_lost = true");
+        const Job job = commandJobWith(
+            "timeout = '1H'\nkill_after = 3\nlease = '9 s'\non_lease_lost = 'continue'\n"
+            "shards = 4\nlabels = { role = 'db' }\noverlap = 'Replace'\ncatch_up = 'all'\n"
+            "schedule = '@daily'\nmax_late = 1.5\nretries = 2\nretry_delay = '1m'\nrerun_lost = true");
         QVERIFY(job.timeout == 1h && job.killAfter == 3s && job.lease == 9s && job.maxLate == 1500ms);
         QVERIFY(job.onLeaseLost == OnLeaseLost::Continue && job.overlap == Overlap::Replace);
         QVERIFY(job.shards == 4 && job.catchUp == CatchUp::All && job.labels["role"] == "db");
@@ -118,6 +118,9 @@ private Q_SLOTS:
             {"same_node = true", "only to a job with after"},
             {"same_node = true\nafter = 'b'\nshards = 2", "same_node cannot go with shards"},
             {"spread = '1m'", "only to a job with a schedule"},
+            {"catch_up = 'all'", "only to a job with a schedule"},
+            {"max_late = '1m'", "only to a job with a schedule, after or"},
+            {"retry_delay = '1m'", "only to a job with retries"},
             {"after = 'a b'", "cannot be a job's name"}};
         for (const auto& [keys, message] : rows) {
             QTest::newRow(keys) << message;
@@ -128,6 +131,25 @@ private Q_SLOTS:
         QFETCH(QString, message);
         REFUSED(commandJobWith(QTest::currentDataTag()), message);
         REFUSED(commandJobWith(QTest::currentDataTag()), "/jobs/a.toml:2: job \"a\": ");
+    }
+
+    void sameNodeIsCheckedAgainstTheLeader() {
+        const QString jobs = "defaults = { command = 'true', retry_delay = 1, catch_up = 'all' }\n"
+                             "jobs.b = { after = 'a', same_node = true, max_late = 9, labels.role = 'db' }\n"
+                             "jobs.a.%1";
+        const auto warnings = [&](const char* key) { return parseJobs(jobs.arg(key), "a.toml").warnings; };
+        QCOMPARE(warnings("labels.site = 'x'"), QStringList());
+        REFUSED(warnings("labels.role = 'web'"), "a.toml:2: job \"b\": same_node cannot work");
+        QVERIFY(warnings("shards = 2").value(0).contains("several nodes"));
+        QVERIFY(warnings("run_on = 'all'").value(0).contains("several nodes"));
+    }
+
+    void aDoubtfulHoldIsWarnedOf() {
+        const QString job = "[jobs.a]\ncommand = 'true'\nschedule = '@every 1m'\n";
+        const auto warnings = [&](const char* keys) { return parseJobs(job + keys, "a.toml").warnings; };
+        QCOMPARE(warnings("lock.hold = '30s'"), QStringList());
+        QVERIFY(warnings("lock.hold = '2m'").value(0).contains("some will be skipped"));
+        QVERIFY(warnings("lock.hold = '30s'\nmax_late = '1m'").value(0).contains("max_late is longer"));
     }
 
     void badWorkIsRefused() {
