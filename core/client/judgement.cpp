@@ -10,23 +10,6 @@
 namespace solocron::client {
 namespace {
 
-QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job) {
-    if (!entry.labelsMatch) {
-        return "lacks the labels";
-    }
-    switch (member.state) {
-    case NodeState::Stopped:
-        return "has stopped";
-    case NodeState::Silent:
-        return member.record.state == store::NodeRecord::State::Dead ? "has died" : "is silent";
-    case NodeState::Draining:
-        return member.drained ? "is drained" : "is stopping";
-    case NodeState::Up:
-        break;
-    }
-    return entry.digest == job.digest ? "is loading its jobs" : "has another definition";
-}
-
 QString pausedReason(const Pause& pause) {
     QString reason = pause.wholeNamespace ? "the whole namespace was paused" : "paused";
     if (!pause.by.isEmpty()) {
@@ -75,6 +58,23 @@ QStringList outdatedIn(const Table& table, const QHash<QString, QString>& digest
 }
 
 } // namespace
+
+QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job) {
+    if (!entry.labelsMatch) {
+        return "lacks the labels";
+    }
+    switch (member.state) {
+    case NodeState::Stopped:
+        return "has stopped";
+    case NodeState::Silent:
+        return member.record.state == store::NodeRecord::State::Dead ? "has died" : "is silent";
+    case NodeState::Draining:
+        return member.drained ? "is drained" : "is stopping";
+    case NodeState::Up:
+        break;
+    }
+    return entry.digest == job.digest ? "is loading its jobs" : "has another definition";
+}
 
 QString unservedReason(const JobStatus& job, const Fleet& fleet) {
     QStringList obstacles;

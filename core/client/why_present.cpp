@@ -109,6 +109,17 @@ QString tellOverlap(const Situation& situation) {
         .arg(run.id, roughly(situation.now() - run.startedAt.value_or(situation.now())), run.node, effect);
 }
 
+QString tellObstacle(const Member* member, const JobStatus& job) {
+    if (member == nullptr) {
+        return "is gone";
+    }
+    const auto entry = member->table->entries.constFind(job.name);
+    if (entry != member->table->entries.cend()) {
+        return obstacleOf(*member, *entry, job);
+    }
+    return member->takesWork() ? "does not have the job" : obstacleOf(*member, {.labelsMatch = true}, job);
+}
+
 QString tellQueue(const Situation& situation) {
     if (!situation.firstQueued) {
         return {};
@@ -117,16 +128,14 @@ QString tellQueue(const Situation& situation) {
     const Member* only = situation.fleet.find(run.node);
     QString text =
         counted(situation.job.queued, "run") + (situation.job.queued == 1 ? " is queued" : " are queued");
+    text += run.reason.isEmpty() ? QString() : " because " + run.reason;
     if (run.readyAt && *run.readyAt > situation.now()) {
         return text +
                QString("; %1 may start at %2")
                    .arg(run.attempt > 1 ? "the retry" : "the first", moment(*run.readyAt, situation.now()));
     }
     if (!run.node.isEmpty() && (only == nullptr || !only->isEligible(run.job, situation.job.digest))) {
-        return text + QString(", waiting for %1, which is %2")
-                          .arg(run.node, only == nullptr                ? "gone"
-                                         : only->state == NodeState::Up ? "outdated"
-                                                                        : QString(nameOf(only->state)));
+        return text + QString(", waiting for %1, which %2").arg(run.node, tellObstacle(only, situation.job));
     }
     return text;
 }

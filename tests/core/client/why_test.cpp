@@ -78,6 +78,19 @@ private Q_SLOTS:
         QCOMPARE(present(), "1 run is queued; the retry may start at 2027-01-15T09:11:00Z (in 1m). " + next_);
     }
 
+    void aQueuedRunSaysWhatKeepsIt() {
+        situation_.firstQueued = add(Outcome::Queued);
+        situation_.firstQueued->node = "alpha";
+        record_.queued = 1;
+        giveNode({.digest = "d1", .labelsMatch = false});
+        QVERIFY(present().contains("1 run is queued, waiting for alpha, which lacks the labels."));
+        node().table = std::make_shared<Table>();
+        QVERIFY(present().contains("waiting for alpha, which does not have the job."));
+        giveNode({"d1"});
+        situation_.firstQueued->reason = "the lock K was held";
+        QCOMPARE(present(), "1 run is queued because the lock K was held. " + next_);
+    }
+
     void oneShardOfThreeTimedOut() {
         for (int shard = 0; shard < 3; ++shard) {
             Run& run = add(shard == 1 ? Outcome::TimedOut : Outcome::Succeeded);
