@@ -17,7 +17,7 @@ struct BackfillOptions {
 bool awaitBackfill(Console& console, const std::vector<Run>& runs) {
     Progress progress(console, runs);
     // Each look reads the whole queue.
-    pollUntil(runs.size() < 500 ? 200ms : 2000ms, [&] {
+    awaitInRedis(console, runs.size() < 500 ? 200ms : 2000ms, [&] {
         const std::vector<Run> ended = progress.update();
         for (const Run& run : ended) {
             printLine(formatScheduled(run.scheduledAt) + "  " + runSummary(run));

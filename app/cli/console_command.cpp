@@ -50,4 +50,27 @@ void pollUntil(Duration interval, const std::function<bool()>& step) {
     }
 }
 
+void awaitInRedis(Console& console, Duration interval, const std::function<bool()>& step) {
+    const QByteArray epoch = blockOn(console.epoch());
+    const auto requireSameData = [&] {
+        if (epoch.isEmpty() || blockOn(console.epoch()) != epoch) {
+            throw Error("Redis lost its data during the wait, so the outcome is unknown; what was running "
+                        "may go on, and what was queued is gone");
+        }
+    };
+    pollUntil(interval, [&] {
+        requireSameData();
+        try {
+            const bool isOver = step();
+            if (isOver) {
+                requireSameData();
+            }
+            return isOver;
+        } catch (const InputError&) {
+            requireSameData();
+            throw;
+        }
+    });
+}
+
 } // namespace solocron::cli

@@ -16,4 +16,7 @@ void runWithData(CLI::App& command, std::function<void(Console&)> action);
 /// Calls `step` every `interval` until it returns true. It sits out a minute of Redis being unreachable.
 void pollUntil(Duration interval, const std::function<bool()>& step);
 
+/// pollUntil, for an end that Redis must remember. Throws Error if Redis loses its data meanwhile.
+void awaitInRedis(Console& console, Duration interval, const std::function<bool()>& step);
+
 } // namespace solocron::cli

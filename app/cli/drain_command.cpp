@@ -14,7 +14,7 @@ struct DrainOptions {
 void drainNode(Console& console, const DrainOptions& options) {
     blockOn(console.setDrained(options.node, true));
     qint64 told = -1;
-    pollUntil(200ms, [&] {
+    awaitInRedis(console, 200ms, [&] {
         const qint64 running = blockOn(console.runningOn(options.node));
         if (std::exchange(told, running) != running) {
             printLine(options.node + ": drained; " +

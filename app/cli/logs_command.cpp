@@ -17,7 +17,7 @@ void showLogs(Console& console, const LogsOptions& options) {
     OutputPrinter printer;
     printer.print(blockOn(console.output(run.id)));
     if (options.follow && !client::isFinal(run.outcome)) {
-        pollUntil(200ms, [&] {
+        awaitInRedis(console, 200ms, [&] {
             run = blockOn(console.run(run.job, run.id));
             printer.print(blockOn(console.output(run.id)));
             return client::isFinal(run.outcome);

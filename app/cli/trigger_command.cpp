@@ -17,7 +17,7 @@ struct TriggerOptions {
 bool awaitParts(Console& console, const std::vector<Run>& parts) {
     Progress progress(console, parts);
     std::map<QString, OutputPrinter> printers;
-    pollUntil(100ms, [&] {
+    awaitInRedis(console, 100ms, [&] {
         for (const Run& run : progress.update()) {
             printers[run.id].print(blockOn(console.output(run.id)));
             printNotice(runSummary(run));

@@ -33,6 +33,11 @@ Task<Instant> Console::now() {
     co_return meta.now;
 }
 
+Task<QByteArray> Console::epoch() {
+    const store::Meta meta = co_await context_->queries.meta();
+    co_return meta.epoch;
+}
+
 Task<bool> Console::hasData() {
     const store::Meta meta = co_await context_->queries.meta();
     co_return !meta.epoch.isEmpty();

@@ -49,6 +49,8 @@ public:
     Task<Instant> now();
     /// False for a namespace that no node has ever joined; its listings are empty.
     Task<bool> hasData();
+    /// Changes when Redis loses its data, and is empty until a node joins.
+    Task<QByteArray> epoch();
     Task<Access> access();
 
     /// Sorted by name.

@@ -41,6 +41,15 @@ private Q_SLOTS:
         QVERIFY(solocron("trigger unkept --wait").gave(0));
     }
 
+    void aWaitEndsWhenRedisLosesItsData() {
+        Cluster cluster(QString(R"(jobs.slow = { command = "echo begun; %1" })").arg(untilGo));
+        cluster.startNode("alpha");
+        Invocation waiting(cluster.url(), {"trigger", "slow", "--wait"});
+        waiting.awaitOutput("begun");
+        cluster.redis().call({"FLUSHALL"});
+        QVERIFY(waiting.finish().gave(1, "Redis lost its data"));
+    }
+
     void aTriggerObeysOverlapAndCancelEndsTheRun() {
         QVERIFY(solocron("trigger slow").gave(0, "queued"));
         const Run run = cluster_->awaitRunning("slow");
