@@ -16,13 +16,13 @@ bool isPublished(client::Console& console, int jobs) {
            std::ssize(blockOn(console.jobs())) == jobs;
 }
 
-/// `spread` is in whole seconds. Periods that differ a little spread the firings within each second too.
+/// `spread` is in whole seconds, so each second's runs start together, as those of cron jobs do.
 void writeJobs(const QString& path, int jobs) {
-    const int period = std::max(1, jobs / 100) * 1000;
-    QString toml = QString("[defaults]\nspread = \"%1ms\"\n").arg(period);
+    QString toml =
+        QString("[defaults]\nschedule = \"@every %1s\"\nspread = \"%1s\"\n").arg(std::max(1, jobs / 100));
     for (int job = 0; job < jobs; ++job) {
-        toml += QString::asprintf("[jobs.job-%05d]\nschedule = \"@every %dms\"\ncommand = [\"%s\"]\n", job,
-                                  period + job % 97, job % 50 == 7 ? "false" : "date");
+        toml +=
+            QString::asprintf("[jobs.job-%05d]\ncommand = [\"%s\"]\n", job, job % 50 == 7 ? "false" : "date");
     }
     QFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(toml.toUtf8()) < 0) {

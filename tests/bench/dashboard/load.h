@@ -5,7 +5,7 @@
 
 namespace solocron::bench {
 
-/// A Redis and three nodes, with jobs whose firings are spread to make about 100 runs a second.
+/// A Redis and three nodes, with jobs that start about 100 runs together on each second.
 class Load {
 public:
     /// Returns once the nodes have published the jobs.
