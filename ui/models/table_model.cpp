@@ -5,6 +5,25 @@
 #include <algorithm>
 
 namespace solocron::ui {
+namespace {
+
+/// Untouched rows are still in order, so a few changes to a long table cost one pass, and no full sort.
+template <typename Entry, typename Order>
+void mergeTouched(std::vector<Entry*>& rows, const std::vector<Entry*>& touched, Order order) {
+    std::vector<Entry*> moved;
+    for (Entry* entry : touched) {
+        if (entry->position >= 0 && std::exchange(rows[entry->position], nullptr) != nullptr) {
+            moved.push_back(entry);
+        }
+    }
+    std::erase(rows, nullptr);
+    std::sort(moved.begin(), moved.end(), order);
+    std::vector<Entry*> merged(rows.size() + moved.size());
+    std::merge(rows.begin(), rows.end(), moved.begin(), moved.end(), merged.begin(), order);
+    rows = std::move(merged);
+}
+
+} // namespace
 
 int TableModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : int(shown_.size());
@@ -148,7 +167,7 @@ void TableModel::reorder() {
     }
     Q_EMIT layoutAboutToBeChanged({}, VerticalSortHint);
     const std::vector<Entry*> old = shown_;
-    std::ranges::sort(shown_, order);
+    mergeTouched(shown_, touched_, order);
     for (int position = 0; Entry * entry : shown_) {
         entry->position = position++;
     }
