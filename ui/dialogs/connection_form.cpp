@@ -105,7 +105,7 @@ QWidget* ConnectionForm::createSentinelTab() {
 
 QWidget* ConnectionForm::createProxyTab() {
     QFormLayout& form =
-        newTab("To go through a bastion, run ssh -D 1080 bastion, and give socks5://localhost:1080.");
+        newTab("To go through a bastion, run ssh -D 1080 bastion,\nand give socks5://localhost:1080.");
     proxy_ = addField(form, "Proxy URL", "proxy", "socks5://user@host:1080");
     proxyPassword_ = addPasswordField(form, "Proxy password", "proxyPassword");
     return form.parentWidget();
