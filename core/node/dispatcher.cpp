@@ -14,8 +14,9 @@ constexpr int mostClaims = 200;
 constexpr int mostCommands = 40;
 
 /// Catching up costs Redis several times what a timely claim does. If it went first, a backlog would
-/// make more jobs fall behind than it brought back. So it gets a small share of a batch, and what is left.
+/// make more jobs fall behind than it brought back. So it gets a trickle, and the time that is left.
 constexpr int leastBehind = 8;
+constexpr Duration trickleInterval = 60ms;
 constexpr int mostBehind = 50;
 
 /// A full node waits this long for a slot before it claims its firings for the queue.
@@ -133,7 +134,10 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
         return {};
     }
     Gathering batch{.room = freeSlots > 0 ? std::min(freeSlots, mostClaims) : mostClaims};
-    gatherBehind(batch, leastBehind, now);
+    if (!behind_.empty() && BootClock::now() >= trickleAt_) {
+        trickleAt_ = BootClock::now() + trickleInterval;
+        gatherBehind(batch, leastBehind, now);
+    }
     gatherTimely(batch, now);
     gatherBehind(batch, mostBehind, now);
     if (batch.claims.empty()) {

@@ -51,6 +51,7 @@ private:
     std::optional<Batch> unanswered_;
     /// Jobs with more than one firing due, which are off the agenda until their turn.
     std::deque<EntryPtr> behind_;
+    BootTime trickleAt_;
     QHash<QString, Instant> queues_;
     bool isQueuesTurn_ = false;
     bool mayHaveStrays_ = false;

@@ -42,15 +42,18 @@ Task<> Heartbeat::beat() {
     link_.heard();
     noteName(*self, beat);
     const bool isRecovering = beat.isRecovering || link_.isRestoring;
+    const bool couldClaim = link_.mayClaim;
     link_.mayClaim = link_.isJoined && !isRecovering && !self->replaced &&
                      !beat.drained.contains(record_.name) && record_.state == store::NodeRecord::State::Up;
 
     const bool hasMoreWaiting = beat.waiting.size() == store::Beat::pageSize;
     skipWaiting_ = hasMoreWaiting ? skipWaiting_ + int(beat.waiting.size()) : 0;
+    // Under load every node is late, and stepping in for each other would only add to it.
+    const bool isLateItself = couldClaim && link_.mayClaim && scan_.isBusy(beat.overdueUntil);
     // Cursors that are still being put back say nothing about what has run.
     if (isRecovering) {
         scan_.restart();
-    } else if (scan_.observe(beat)) {
+    } else if (!isLateItself && scan_.observe(beat)) {
         duty_.runSoon();
     }
     duty_.runAt(sent + (isRecovering || hasMoreWaiting ? 100ms : 1s));

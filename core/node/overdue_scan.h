@@ -16,6 +16,8 @@ public:
     store::ScanPlace place();
     /// Takes that heartbeat's page. True if the next one is worth reading at once.
     bool observe(const store::Beat& beat);
+    /// Whether this node has firings of its own that it has yet to claim, and that were due by then.
+    bool isBusy(Instant since) const { return book_.nextDue().value_or(Instant::max()) <= since; }
     /// Reads from the oldest cursor again.
     void restart() { isRestartWanted_ = true; }
 

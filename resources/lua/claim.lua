@@ -125,7 +125,9 @@ local function claim_rows()
             at < parse_cursor(next) and not changed[name] and tonumber(what) and
             start_plain(name, cursor, next, what)
         if record then gather('ZADD', keys.cursors, next, name) end
-        replies[row] = record or contained(claim, name, digest, cursor, next, what)
+        local has_moved = not record and plain[row] == digest and not changed[name] and parse_cursor(cursors[row]) ~= at
+        replies[row] = record or has_moved and { 'moved', cursor_reply(parse_cursor(cursors[row])) } or
+            contained(claim, name, digest, cursor, next, what)
     end
     return replies
 end

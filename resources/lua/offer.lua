@@ -85,8 +85,14 @@ local function restore_cursor(job, remembered)
 end
 
 local function consider(offer)
+    local stored = call('HMGET', keys.job(offer.name), 'ranks', 'schedule_digest', 'digest', 'retired')
+    -- Most offers repeat what another node has said, and leave a plain job plain.
+    local known_rank = stored[3] == offer.digest and not stored[4] and not offer.rank and not offer.cursor and
+        (decode_object(stored[1]) or {})[offer.digest]
+    if known_rank then
+        return { 'in_force', known_rank, cursor_reply(parse_cursor(call('ZSCORE', keys.cursors, offer.name))) }
+    end
     local job = jobs.load(offer.name)
-    local stored = call('HMGET', job.key, 'ranks', 'schedule_digest')
     local ranks = rank(job, offer.digest, offer.rank, stored[1])
     local same_schedule = stored[2] == offer.schedule_digest
     if (job.digest ~= offer.digest or job.retired) and prevails(job, offer, ranks) then

@@ -5,6 +5,8 @@
 #include <QEventLoop>
 #include <QTimer>
 
+#include <sched.h>
+
 namespace solocron::bench {
 namespace {
 
@@ -30,11 +32,28 @@ void writeJobs(const QString& path, int jobs) {
     }
 }
 
+/// While it exists, new processes are kept to one core. Real nodes are on other machines, where a
+/// hundred commands at once do not take the processor from the window.
+class OneCoreForChildren {
+public:
+    OneCoreForChildren() {
+        sched_getaffinity(0, sizeof all_, &all_);
+        cpu_set_t one{};
+        CPU_SET(sched_getcpu(), &one);
+        sched_setaffinity(0, sizeof one, &one);
+    }
+    ~OneCoreForChildren() { sched_setaffinity(0, sizeof all_, &all_); }
+    Q_DISABLE_COPY_MOVE(OneCoreForChildren)
+
+private:
+    cpu_set_t all_{};
+};
+
 } // namespace
 
 Load::Load(int jobs) {
     writeJobs(folder() + "/jobs.toml", jobs);
-    for (const char* name : nodeNames) {
+    for (const OneCoreForChildren confined; const char* name : nodeNames) {
         nodes_.emplace_back(
             ui::NodeProcess::Options{.connection = connection(),
                                      .jobPaths = {folder() + "/jobs.toml"},
