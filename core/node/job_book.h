@@ -28,6 +28,8 @@ struct Entry {
 
     /// This node claims the job on time.
     bool isPreferred = false;
+    /// Stands for the other definitions that eligible nodes hold; 0 if there is none.
+    quint64 rivals = 0;
     /// Nobody claimed it on time, so this node steps in.
     bool isOverdue = false;
     /// Where the cursor was then, whichever definition was in force.

@@ -142,7 +142,7 @@ private:
 
     void observe(const store::Beat& beat, const store::NodeRecord& self, bool wasSilent) {
         publisher.observe(self);
-        if (placement.observe(beat) || wasSilent) {
+        if (placement.observe(beat, wasSilent)) {
             placement.reconsider();
             scan.restart();
             heartbeat.beatWithin(0ms);

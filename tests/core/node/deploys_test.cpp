@@ -46,6 +46,20 @@ private Q_SLOTS:
         QCOMPARE(unaccounted(cluster.records("tick"), 200ms), "");
     }
 
+    void theNewerDefinitionIsBackInForceWithItsNodeEvenIfNothingFires() {
+        Cluster cluster(job("work", "description = 'old'"));
+        cluster.write("new.toml", job("work", "description = 'new'"));
+        cluster.startNode("a");
+        cluster.startNode("b", {.jobs = "new.toml"});
+        const auto inForce = [&] {
+            return cluster.redis().call({"HGET", cluster.store().keys().job("work"), "definition"}).text();
+        };
+        for (const bool drained : {true, false, true}) {
+            blockOn(cluster.operations().setDrained("b", drained));
+            EVENTUALLY(inForce().contains(drained ? "old" : "new"));
+        }
+    }
+
     void ranksSurviveAWipe() {
         Cluster cluster(version("old"));
         cluster.write("new.toml", version("new"));
