@@ -42,6 +42,7 @@ Task<> Heartbeat::beat() {
     link_.heard();
     noteName(*self, beat);
     const bool isRecovering = beat.isRecovering || link_.isRestoring;
+    link_.isRecovering = isRecovering;
     const bool couldClaim = link_.mayClaim;
     link_.mayClaim = link_.isJoined && !isRecovering && !self->replaced &&
                      !beat.drained.contains(record_.name) && record_.state == store::NodeRecord::State::Up;

@@ -32,6 +32,7 @@ bool Link::fail(const void* duty) {
         } else if (std::exchange(isJoined, false)) {
             log::warning(refusal.message() + "; claims wait while the nodes put back what they know");
             isRestoring = true;
+            isRecovering = true;
             mayClaim = false;
             onForgot();
         }

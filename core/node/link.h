@@ -20,6 +20,8 @@ public:
     bool isJoined = false;
     /// Redis forgot, and the node has not yet put everything back.
     bool isRestoring = false;
+    /// Redis forgot, and some node may not yet have put everything back.
+    bool isRecovering = false;
     /// Its last heartbeat allowed claims, and nothing has gone wrong since.
     bool mayClaim = false;
     /// The option, or less where Redis has little memory.

@@ -97,6 +97,12 @@ Task<> Renewer::keepLock(HeldPtr held, BootTime sent) {
     if (held->phase == HeldRun::Phase::Ended) {
         co_return;
     }
+    // A key that went with a wipe is left for its holder to take back.
+    if (isFirst && link_.isRecovering) {
+        held->mayTakeBack = held->mayTakeBack && !link_.isJoined;
+        held->renewAt = sent + 100ms;
+        co_return;
+    }
     bool isOurs = false;
     try {
         Task<bool> call = isFirst || mayTakeBack(*held) ? held->lock->take() : held->lock->renew();
@@ -110,14 +116,16 @@ Task<> Renewer::keepLock(HeldPtr held, BootTime sent) {
         runs_.abandon(held, Outcome::Failed, "cannot take the lock " + key + ": " + error.message());
         co_return;
     }
+    if (isFirst == isOurs) {
+        // A new key or a missing one means nothing if Redis has just forgotten.
+        co_await store::confirmEpoch(&link_.session);
+    }
     if (isOurs) {
         held->lockTrustedUntil = sent + trustIn(held->lock->spec().ttl);
         confirm(*held, sent);
     } else if (held->phase == HeldRun::Phase::Preparing) {
         runs_.abandon(held, Outcome::Skipped, "the lock " + key + " was held");
     } else {
-        // A key that went with a wipe is taken back instead.
-        co_await store::confirmEpoch(&link_.session);
         lose(held, "the lock " + key);
     }
 }

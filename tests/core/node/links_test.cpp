@@ -59,6 +59,29 @@ private Q_SLOTS:
         QVERIFY(scene.cluster.records("tick", Outcome::Lost).empty());
     }
 
+    void aLockThatWentWithAWipeIsLeftForItsHolderToTakeBack() {
+        const QString lock = "lock = { key = 'shared' }\n";
+        Scene scene(job("holds", lock + "labels = { at = 'b' }", waitForGo) +
+                    job("wants", lock + "labels = { at = 'a' }"));
+        Cluster& cluster = scene.cluster;
+        NodeProcess& holder = cluster.startNode("b", {.arguments = {"--label", "at=b"}});
+        NodeProcess& other =
+            cluster.startNode("a", {.arguments = {"--label", "at=a"}, .url = scene.proxy.url()});
+        cluster.trigger("holds");
+        awaitStarts(cluster, "holds");
+        // A script is sent whole the first time.
+        scene.proxy.dropReplyTo("Renews a batch");
+        cluster.trigger("wants");
+        EVENTUALLY(scene.proxy.droppedReplies() == 1);
+        holder.signal(SIGSTOP);
+        scene.server.call({"FLUSHALL"});
+        EVENTUALLY(other.log().contains("put back this node's"));
+        holder.signal(SIGCONT);
+        EVENTUALLY(!cluster.records("wants").empty());
+        QCOMPARE(cluster.records("wants").front().outcome, Outcome::Skipped);
+        QCOMPARE(cluster.running("holds").size(), 1U);
+    }
+
     void aLinkThatSwallowsEverythingIsNoticedAndTimeoutsStillFire() {
         Scene scene(job("slow", "timeout = '2s'", waitForGo) + job("tick", "schedule = '@every 300ms'"));
         NodeProcess& node = scene.startNode();
