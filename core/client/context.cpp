@@ -26,7 +26,7 @@ Task<bool> mayTry(redis::Client* redis, redis::Command command) {
     try {
         co_await redis->call(command);
     } catch (const RedisError& error) {
-        if (error.failure() == Failure::Unreachable || error.failure() == Failure::Closed) {
+        if (!error.isAnswer()) {
             throw;
         }
         co_return error.failure() != Failure::Denied;

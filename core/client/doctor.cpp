@@ -142,7 +142,7 @@ Task<> checkServer(Context* context, std::vector<Finding>* findings) {
             findings->push_back(check(info));
         }
     } catch (const RedisError& error) {
-        if (error.failure() == Failure::Unreachable || error.failure() == Failure::Closed) {
+        if (!error.isAnswer()) {
             throw;
         }
         findings->push_back({"version", Level::Warning, "the server was not checked: " + error.message()});

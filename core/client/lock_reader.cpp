@@ -121,7 +121,7 @@ Task<std::optional<LockStatus>> readLock(Context* context, LockKey wanted, std::
         const bool isLock = readContent(lock, type.bytes, replies[0], *fleet) || !wanted.job.isEmpty();
         co_return isLock&& ttl != -2 ? std::optional(lock) : std::nullopt;
     } catch (const RedisError& error) {
-        if (error.failure() == Failure::Unreachable || error.failure() == Failure::Closed) {
+        if (!error.isAnswer()) {
             throw;
         }
         *problem = QString("cannot read %1 in database %2: %3")

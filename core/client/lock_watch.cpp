@@ -57,7 +57,7 @@ Task<QString> LockWatch::advance(std::shared_ptr<Watched> watched) {
             }
         }
     } catch (const RedisError& error) {
-        if (error.failure() == Failure::Unreachable || error.failure() == Failure::Closed) {
+        if (!error.isAnswer()) {
             throw;
         }
         co_return "cannot scan for a pattern: " + error.message();

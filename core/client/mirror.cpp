@@ -10,21 +10,6 @@ constexpr qsizetype firstPage = 200;
 constexpr qsizetype updatePage = 1000;
 constexpr int freshEntryLimit = 500;
 
-/// Waits for the rest after one fails, so that none is left to change the mirror later.
-Task<> awaitAll(std::vector<Task<>> tasks) {
-    std::exception_ptr failure;
-    for (Task<>& task : tasks) {
-        try {
-            co_await task;
-        } catch (const Error&) {
-            failure = failure ? failure : std::current_exception();
-        }
-    }
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
-}
-
 } // namespace
 
 Task<> Mirror::load() {

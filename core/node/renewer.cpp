@@ -108,9 +108,7 @@ Task<> Renewer::keepLock(HeldPtr held, BootTime sent) {
         Task<bool> call = isFirst || mayTakeBack(*held) ? held->lock->take() : held->lock->renew();
         isOurs = co_await call;
     } catch (const redis::Error& error) {
-        const bool isLasting =
-            error.failure() != redis::Failure::Unreachable && error.failure() != redis::Failure::Closed;
-        if (!isLasting || held->phase != HeldRun::Phase::Preparing) {
+        if (!error.isAnswer() || held->phase != HeldRun::Phase::Preparing) {
             throw;
         }
         runs_.abandon(held, Outcome::Failed, "cannot take the lock " + key + ": " + error.message());

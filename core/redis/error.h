@@ -21,6 +21,8 @@ class Error : public solocron::Error {
 public:
     Error(Failure failure, const QString& message) : solocron::Error(message), failure_(failure) {}
     Failure failure() const { return failure_; }
+    /// Redis gave its answer, so the error says something about the command and not only about the link.
+    bool isAnswer() const { return failure_ != Failure::Unreachable && failure_ != Failure::Closed; }
 
 private:
     Failure failure_;
