@@ -19,6 +19,10 @@ QString printable(const QString& text) {
     return safe;
 }
 
+QString capitalised(const QString& text) {
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString randomId() {
     return QString::asprintf("%016llx", QRandomGenerator::system()->generate64());
 }

@@ -1,5 +1,6 @@
 #include "schedule/describe.h"
 
+#include "base/text.h"
 #include "schedule/cron_field.h"
 #include "schedule/duration.h"
 #include "schedule/wording.h"
@@ -233,10 +234,6 @@ QString dayWords(const Cron& cron) {
     return "on " + dates + ofMonths +
            (cron.eitherDay ? " and on " + weekdays + inMonths
                            : " if it falls on " + QString(weekdays).replace(" and ", " or "));
-}
-
-QString capitalised(const QString& text) {
-    return text.left(1).toUpper() + text.mid(1);
 }
 
 } // namespace

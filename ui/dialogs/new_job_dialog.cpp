@@ -1,6 +1,7 @@
 #include "ui/dialogs/new_job_dialog.h"
 
 #include "base/log.h"
+#include "base/text.h"
 #include "job/job_file.h"
 #include "job/job_writer.h"
 #include "schedule/zone.h"

@@ -1,5 +1,6 @@
 #include "ui/models/jobs_model.h"
 
+#include "base/text.h"
 #include "client/activity.h"
 #include "ui/models/runs_model.h"
 #include "ui/models/words.h"

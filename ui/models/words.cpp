@@ -90,10 +90,6 @@ QString countText(qint64 count, const QString& noun) {
     return numberText(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
-QString capitalised(QString text) {
-    return text.replace(0, 1, text.left(1).toUpper());
-}
-
 QString dotted(QStringList parts) {
     parts.removeAll(QString());
     return parts.join(" · ");

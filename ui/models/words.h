@@ -28,7 +28,6 @@ QString withShownTimes(const QString& sentence, Instant now);
 QString numberText(qint64 number);
 /// "1 job", "10,000 jobs".
 QString countText(qint64 count, const QString& noun);
-QString capitalised(QString text);
 /// The parts that are not empty, with dots between them.
 QString dotted(QStringList parts);
 

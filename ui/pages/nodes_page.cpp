@@ -1,5 +1,6 @@
 #include "ui/pages/nodes_page.h"
 
+#include "base/text.h"
 #include "ui/models/words.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"

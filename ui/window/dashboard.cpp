@@ -1,5 +1,6 @@
 #include "ui/window/dashboard.h"
 
+#include "base/text.h"
 #include "ui/models/words.h"
 #include "ui/pages/activity_page.h"
 #include "ui/pages/jobs_page.h"

@@ -1,5 +1,6 @@
 #include "ui/window/launcher.h"
 
+#include "base/text.h"
 #include "ui/dialogs/connections_dialog.h"
 #include "ui/models/words.h"
 #include "ui/session/job_folder.h"
