@@ -28,7 +28,7 @@ store::BeatRequest Heartbeat::request() {
     record_.running = runs_.going();
     record_.clockOffset = wallClock() - link_.now();
     record_.error = (rejectedReload_.isEmpty() ? link_.problem() : rejectedReload_).left(2000);
-    return {record_, link_.historyLimit, scan_.place(), skipWaiting_};
+    return {record_, link_.historyLimit, scan_.place(), skipWaiting_, lastRedefined_};
 }
 
 Task<> Heartbeat::beat() {
@@ -49,6 +49,8 @@ Task<> Heartbeat::beat() {
 
     const bool hasMoreWaiting = beat.waiting.size() == store::Beat::pageSize;
     skipWaiting_ = hasMoreWaiting ? skipWaiting_ + int(beat.waiting.size()) : 0;
+    lastRedefined_ = beat.lastRedefined;
+    const bool hasMorePages = hasMoreWaiting || size_t(beat.redefined.size()) == store::Beat::pageSize;
     // Under load every node is late, and stepping in for each other would only add to it.
     const bool isLateItself = couldClaim && link_.mayClaim && scan_.isBusy(beat.overdueUntil);
     // Cursors that are still being put back say nothing about what has run.
@@ -57,7 +59,7 @@ Task<> Heartbeat::beat() {
     } else if (!isLateItself && scan_.observe(beat)) {
         duty_.runSoon();
     }
-    duty_.runAt(sent + (isRecovering || hasMoreWaiting ? 100ms : 1s));
+    duty_.runAt(sent + (isRecovering || hasMorePages ? 100ms : 1s));
     onBeat(beat, *self, BootClock::now() - std::exchange(lastBeatAt_, sent) > 4s);
 }
 

@@ -31,6 +31,7 @@ private:
     QString rejectedReload_;
     std::optional<bool> hasName_;
     int skipWaiting_ = 0;
+    QByteArray lastRedefined_;
     BootTime lastBeatAt_;
     Duty duty_;
 };

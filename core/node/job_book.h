@@ -17,6 +17,8 @@ struct Entry {
     std::shared_ptr<const run::Callback> callback;
     bool labelsMatch = true;
     Standing standing = Standing::Unoffered;
+    /// Something has changed since its offer was sent, so the reply settles nothing.
+    bool isOfferStale = false;
     QByteArray rank;
 
     /// Where the cursor was last seen. A claim corrects it.
@@ -28,8 +30,6 @@ struct Entry {
 
     /// This node claims the job on time.
     bool isPreferred = false;
-    /// Stands for the other definitions that eligible nodes hold; 0 if there is none.
-    quint64 rivals = 0;
     /// Nobody claimed it on time, so this node steps in.
     bool isOverdue = false;
     /// Where the cursor was then, whichever definition was in force.

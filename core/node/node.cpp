@@ -115,7 +115,6 @@ private:
     void connectJobs() {
         book.onEarlier = [this] { dispatcher.reconsider(); };
         dispatcher.onOutdated = [this](const EntryPtr& entry) { publisher.offerAgain(entry); };
-        placement.onContested = dispatcher.onOutdated;
     }
 
     void connectRedis() {
@@ -142,7 +141,9 @@ private:
 
     void observe(const store::Beat& beat, const store::NodeRecord& self, bool wasSilent) {
         publisher.observe(self);
-        if (placement.observe(beat, wasSilent)) {
+        publisher.observeRedefined(beat.redefined);
+        if (placement.observe(beat) || wasSilent) {
+            publisher.offerOutdatedAgain();
             placement.reconsider();
             scan.restart();
             heartbeat.beatWithin(0ms);

@@ -5,7 +5,7 @@ namespace solocron::node {
 Placement::Placement(Link& link, JobBook& book)
     : link_(link), book_(book), duty_(link, [this] { return link_.isJoined; }, [this] { return place(); }) {}
 
-bool Placement::observe(const store::Beat& beat, bool wasSilent) {
+bool Placement::observe(const store::Beat& beat) {
     QMap<QString, QString> nodes;
     for (const store::NodeRecord& node : beat.nodes) {
         // While a table is changing, the last whole one stands for it.
@@ -15,8 +15,8 @@ bool Placement::observe(const store::Beat& beat, bool wasSilent) {
             nodes.insert(node.name, table);
         }
     }
-    wasAbsent_ = wasAbsent_ || wasSilent || !nodes_.contains(link_.options.name);
-    return std::exchange(nodes_, nodes) != nodes || wasSilent;
+    const bool isNewVersion = std::exchange(rosterVersion_, beat.rosterVersion) != beat.rosterVersion;
+    return std::exchange(nodes_, nodes) != nodes || isNewVersion;
 }
 
 Task<> Placement::fetchTables() {
@@ -51,30 +51,20 @@ Task<> Placement::place() {
     for (const EntryPtr& entry : book_.entries()) {
         place(entry, others, ownHash);
     }
-    wasAbsent_ = false;
 }
 
 void Placement::place(const EntryPtr& entry, const std::vector<Peer>& others, quint64 ownHash) {
     const Job& job = *entry->job;
     const quint64 jobHash = stableHash(job.name);
     const quint64 ownWeight = combineHashes(jobHash, ownHash);
-    quint64 rivals = 0;
     entry->isPreferred = true;
     for (const Peer& other : others) {
         const QString digest = other.table != nullptr ? other.table->value(job.name) : job.digest;
         if (digest == job.digest) {
             entry->isPreferred = entry->isPreferred && ownWeight > combineHashes(jobHash, other.hash);
-        } else if (!digest.isEmpty() && !digest.startsWith('!')) {
-            rivals |= stableHash(digest);
         }
     }
     book_.plan(entry);
-    // A new rival puts itself in force if it should be. One that has gone may have left its definition there.
-    const quint64 before = std::exchange(entry->rivals, rivals);
-    if (entry->standing == Entry::Standing::Outdated || (before != 0 && before != rivals) ||
-        (wasAbsent_ && rivals != 0)) {
-        onContested(entry);
-    }
 }
 
 } // namespace solocron::node

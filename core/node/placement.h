@@ -11,11 +11,8 @@ class Placement {
 public:
     Placement(Link& link, JobBook& book);
 
-    /// Another definition of the job may have come into force, or gone.
-    std::function<void(const EntryPtr&)> onContested;
-
     /// True if the nodes that take work, or their tables, may have changed.
-    bool observe(const store::Beat& beat, bool wasSilent);
+    bool observe(const store::Beat& beat);
     void reconsider() { duty_.runSoon(); }
 
 private:
@@ -34,8 +31,7 @@ private:
     JobBook& book_;
     /// Node name → fingerprint, for those that take work.
     QMap<QString, QString> nodes_;
-    /// This node took no work for a time, so a lower definition may have come into force.
-    bool wasAbsent_ = false;
+    QByteArray rosterVersion_;
     /// By fingerprint.
     QHash<QString, store::JobTable> tables_;
     Duty duty_;

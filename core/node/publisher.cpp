@@ -24,6 +24,15 @@ void Publisher::observe(const store::NodeRecord& self) {
     }
 }
 
+void Publisher::observeRedefined(const QHash<QString, QString>& digests) {
+    for (const auto& [job, digest] : digests.asKeyValueRange()) {
+        const EntryPtr entry = book_.find(job);
+        if (entry && (entry->job->digest != digest || entry->standing == Entry::Standing::Outdated)) {
+            offerAgain(entry);
+        }
+    }
+}
+
 bool Publisher::isTableStale() const {
     return hasName_ == true && isUp_ && storedFingerprint_ != book_.fingerprint();
 }
@@ -44,6 +53,16 @@ void Publisher::offerAgain(const EntryPtr& entry) {
         book_.plan(entry);
         unoffered_.push_back(entry);
         duty_.runSoon();
+    } else {
+        entry->isOfferStale = true;
+    }
+}
+
+void Publisher::offerOutdatedAgain() {
+    for (const EntryPtr& entry : book_.entries()) {
+        if (entry->standing != Entry::Standing::InForce) {
+            offerAgain(entry);
+        }
     }
 }
 
@@ -74,6 +93,7 @@ Task<> Publisher::offerBatch() {
     std::vector<store::Offer> offers;
     for (qsizetype bytes = 0; offers.size() < std::min(unoffered_.size(), mostOffers) && bytes < mostBytes;) {
         const EntryPtr& entry = entries.emplace_back(unoffered_[offers.size()]);
+        entry->isOfferStale = false;
         offers.push_back(
             {entry->job, entry->labelsMatch, entry->rank, link_.isRestoring ? entry->reached : std::nullopt});
         bytes += entry->job->publicJson.size();
@@ -84,6 +104,11 @@ Task<> Publisher::offerBatch() {
     }
     while (!unoffered_.empty() && unoffered_.front()->standing != Entry::Standing::Unoffered) {
         unoffered_.pop_front();
+    }
+    for (const EntryPtr& entry : entries) {
+        if (entry->isOfferStale) {
+            offerAgain(entry);
+        }
     }
 }
 

@@ -17,10 +17,15 @@ public:
 
     /// The node's own record, from a heartbeat.
     void observe(const store::NodeRecord& self);
+    /// Job → the digest that has come into force. Its node may be gone already, so only an offer can tell
+    /// whether this node's definition is outdated.
+    void observeRedefined(const QHash<QString, QString>& digests);
     /// The book has new entries.
     void jobsChanged();
     /// Asks Redis again whether this definition is in force.
     void offerAgain(const EntryPtr& entry);
+    /// The nodes have changed, so what outranked this node's definitions may be gone.
+    void offerOutdatedAgain();
     /// Redis forgot: the table and all definitions are to be put back.
     void offerAllAgain();
 

@@ -5,7 +5,7 @@
 
 namespace solocron::store {
 
-/// The keys that C++ reads. The scripts build theirs in resources/lua/lib/keys.lua, and
+/// The keys that C++ reads. The scripts build theirs in resources/lua/lib/1-keys.lua, and
 /// docs/redis-keys.md describes them all.
 class Keys {
 public:

@@ -14,6 +14,14 @@ std::vector<TimedJob> timedJobs(const redis::Reply& scores) {
     return jobs;
 }
 
+QHash<QString, QString> textPairs(const redis::Reply& flat) {
+    QHash<QString, QString> pairs;
+    for (size_t i = 0; i + 1 < flat.items.size(); i += 2) {
+        pairs.insert(flat[i].text(), flat[i + 1].text());
+    }
+    return pairs;
+}
+
 /// Rows of job and entry; an empty entry drops the job.
 QByteArrayList tableChanges(const JobTable& stored, const JobTable& wanted) {
     QByteArrayList rows;
@@ -33,9 +41,9 @@ QByteArrayList tableChanges(const JobTable& stored, const JobTable& wanted) {
 } // namespace
 
 Task<Beat> beat(Session* session, BeatRequest request) {
-    const QByteArrayList arguments{toJson(request.node), QByteArray::number(request.historyLimit),
+    const QByteArrayList arguments{toJson(request.node),           QByteArray::number(request.historyLimit),
                                    argument(request.overdue.from), argument(request.overdue.skip),
-                                   argument(request.skipWaiting)};
+                                   argument(request.skipWaiting),  request.lastRedefined};
     const redis::Reply reply = co_await session->run("beat", arguments);
     Beat result;
     for (size_t i = 0; i < reply[0].items.size(); i += 2) {
@@ -46,15 +54,16 @@ Task<Beat> beat(Session* session, BeatRequest request) {
     for (const redis::Reply& name : reply[1].items) {
         result.drained.append(name.text());
     }
-    for (size_t i = 0; i < reply[2].items.size(); i += 2) {
-        result.cancels.insert(reply[2][i].text(), reply[2][i + 1].text());
-    }
+    result.cancels = textPairs(reply[2]);
     result.pausesVersion = reply[3].bytes;
     result.isRecovering = reply[4].number() == 1;
     result.overdue = timedJobs(reply[5]);
     result.overdueUntil = fromEpochMs(reply[6].number());
     result.waiting = timedJobs(reply[7]);
     result.hasAlerts = reply[8].number() > 0;
+    result.rosterVersion = reply[9].bytes;
+    result.redefined = textPairs(reply[10]);
+    result.lastRedefined = reply[11].bytes;
     co_return result;
 }
 

@@ -19,6 +19,8 @@ struct BeatRequest {
     qint64 historyLimit = 0;
     ScanPlace overdue;
     int skipWaiting = 0;
+    /// That of the beat before; empty for the first.
+    QByteArray lastRedefined;
 };
 
 struct TimedJob {
@@ -27,7 +29,7 @@ struct TimedJob {
 };
 
 struct Beat {
-    /// The lists of overdue and waiting jobs are pages of this size.
+    /// The lists of overdue, waiting and redefined jobs are pages of this size.
     static constexpr size_t pageSize = 500;
 
     /// Those heard in the last 5 s, this one among them.
@@ -41,6 +43,12 @@ struct Beat {
     Instant overdueUntil;
     std::vector<TimedJob> waiting;
     bool hasAlerts = false;
+    /// Changes whenever a node starts or stops taking work, or changes its table, but not when one goes
+    /// silent.
+    QByteArray rosterVersion;
+    /// Job → the digest in force, for the jobs whose definition was replaced since the beat before.
+    QHash<QString, QString> redefined;
+    QByteArray lastRedefined;
 };
 
 Task<Beat> beat(Session* session, BeatRequest request);

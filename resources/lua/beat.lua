@@ -1,8 +1,10 @@
 -- A node's heartbeat: stores its record, clears up after absent nodes, and shows it what to look at.
 -- ARGV: those of as_node; its record; the history limit; the time up to which it has looked for
---       overdue cursors, and how many at that time it has seen; how many waiting jobs to skip.
+--       overdue cursors, and how many at that time it has seen; how many waiting jobs to skip;
+--       the last redefinition that it has seen, or '' at its first heartbeat.
 -- Reply: { nodes, drained names, orders, pauses version, 1 if claims are waiting,
---          overdue jobs and cursors, the end of that search, waiting jobs, 1 if alerts are due }.
+--          overdue jobs and cursors, the end of that search, waiting jobs, 1 if alerts are due,
+--          roster version, redefined jobs and their digests, the last of those redefinitions }.
 local OVERDUE_AFTER, PAGE, KEEP_ABSENT, MOST_NODES = 400, 500, 24 * HOUR, 500
 
 -- If nobody has been heard, Redis itself was away: the others get a moment to come back.
@@ -47,7 +49,7 @@ local function store_record(record)
     record.table = was_named and old.table or ''
     local took_work = was_named and roster.takes_work(old) or false
     roster.save(me.holder, record)
-    if took_work ~= roster.takes_work(record) then roster.wake_all() end
+    if took_work ~= roster.takes_work(record) then roster.changed() end
 end
 
 -- Records an absent node's runs as lost once their leases are gone. True if it has none left.
@@ -110,8 +112,20 @@ local function listed_nodes()
     return list
 end
 
+local function redefined_since(seen)
+    local last, list = meta.last_redefined or '0', {}
+    if not seen or tonumber(seen) >= tonumber(last) then return list, last end
+    local page = call('ZRANGEBYSCORE', keys.redefined, '(' .. seen, '+inf', 'WITHSCORES', 'LIMIT', 0, PAGE)
+    for i = 1, #page, 2 do
+        local digest = redis.pcall('HGET', keys.job(page[i]), 'digest')
+        list[i], list[i + 1] = page[i], type(digest) == 'string' and digest or ''
+    end
+    return list, #page == 2 * PAGE and digits(tonumber(page[#page])) or last
+end
+
 return as_node(function()
     local record, limit, looked_until, seen_there, skip_waiting = decode(arg()), arg(), arg(), arg(), arg()
+    local redefined, last_redefined = redefined_since(optional_arg())
     write_even_if_full()
     store_record(record)
     if meta.history_limit ~= limit then set_meta('history_limit', limit) end
@@ -129,5 +143,6 @@ return as_node(function()
         now - OVERDUE_AFTER,
         call('ZRANGEBYSCORE', keys.waiting, '-inf', now + 1000, 'WITHSCORES', 'LIMIT', skip_waiting, PAGE),
         call('ZCOUNT', keys.alerts, '-inf', now),
+        meta.roster_version or '', redefined, last_redefined,
     }
 end)

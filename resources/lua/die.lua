@@ -13,6 +13,6 @@ end
 for _, run in ipairs(endings.running(holder)) do
     if has_budget() then contained(endings.lose, holder, run, 'its node died') end
 end
-roster.wake_all()
+roster.changed()
 flush()
 return has_budget() and 0 or 1

@@ -8,6 +8,6 @@ return as_operator(function(by)
     write_even_if_full()
     call(drain and 'SADD' or 'SREM', keys.drained, name)
     event(drain and 'drain' or 'undrain', name, by)
-    roster.wake_all()
+    roster.changed()
     return {}
 end)

@@ -26,7 +26,9 @@ return as_operator(function(by)
     call('UNLINK', job.key, keys.queue(name), keys.runs(name), keys.problems(name), keys.alerts_of(name))
     -- The jobs after it would still follow it if it came back.
     if job.followers then call('HSET', job.key, 'followers', job.followers) end
-    for _, key in ipairs({ keys.cursors, keys.waiting, keys.alerts, keys.overdue }) do call('ZREM', key, name) end
+    for _, key in ipairs({ keys.cursors, keys.redefined, keys.waiting, keys.alerts, keys.overdue }) do
+        call('ZREM', key, name)
+    end
     for holder, node in pairs(roster.all()) do
         -- A silent node that comes back then sees that its table is not as it left it.
         if not node.replaced and call('HDEL', keys.table(node.name), name) == 1 then

@@ -43,6 +43,13 @@ local function follow(job)
     end
 end
 
+-- Heartbeats tell the nodes that hold the definition that was in force.
+local last_redefined
+local function note_redefined(job)
+    last_redefined = draw()
+    gather('ZADD', keys.redefined, last_redefined, job.name)
+end
+
 local function put_in_force(job, offer, stored_schedule)
     local existed, is_new = job.digest, not job.digest or job.retired
     if is_new or stored_schedule ~= offer.schedule_digest then
@@ -56,7 +63,7 @@ local function put_in_force(job, offer, stored_schedule)
     call('HSET', job.key, 'digest', offer.digest, 'schedule_digest', offer.schedule_digest,
         'definition', offer.definition, 'policy', offer.policy)
     job.digest, job.policy, job.retired = offer.digest, decode(offer.policy), nil
-    if is_new then call('HSET', job.key, 'defined_at', now) end
+    if is_new then call('HSET', job.key, 'defined_at', now) else note_redefined(job) end
     if not existed and not offer.cursor then call('HSET', job.key, 'first_cursor', cursor_reply(job.cursor)) end
     if existed then
         call('HDEL', job.key, 'retired')
@@ -113,5 +120,6 @@ return as_node(function()
             matches = arg() == '1', next = arg(), rank = optional_arg(), cursor = optional_arg(),
         }))
     end
+    if last_redefined then set_meta('last_redefined', last_redefined) end
     return replies
 end)

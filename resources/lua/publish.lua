@@ -42,6 +42,6 @@ return as_node(function()
     -- Nobody shares the fingerprint of a table that is still changing.
     node.table = not more_args() and fingerprint or '~' .. me.holder
     roster.save(me.holder, node)
-    if node.table == fingerprint then roster.wake_all() end
+    if node.table == fingerprint then roster.changed() end
     return { done }
 end)

@@ -13,7 +13,7 @@ local keys = {
 
     jobs = prefix .. 'jobs', cursors = prefix .. 'cursors', pauses = prefix .. 'pauses',
     plain = prefix .. 'plain', job = named('job'), part = named('part'), parts = named('parts'), lease = named('lease'),
-    waiting = prefix .. 'waiting', queue = named('queue'),
+    redefined = prefix .. 'redefined', waiting = prefix .. 'waiting', queue = named('queue'),
 
     runs = named('runs'), problems = named('problems'), lost = named('lost'),
     outputs = prefix .. 'outputs', outputs_of = named('outputs'), output = named('output'),

@@ -87,6 +87,12 @@ function roster.wake_all()
     end
 end
 
+-- Who takes work has changed. The version shows that even to a node that finds the roster as it last saw it.
+function roster.changed()
+    set_meta('roster_version', draw())
+    roster.wake_all()
+end
+
 -- Redis may have forgotten firings that a node claimed, so they are in doubt, and claims wait,
 -- until every node that was alive has reported back.
 function roster.review_recovery()

@@ -20,6 +20,10 @@ class DeploysTest : public QObject {
         return later.count(name) == later.size();
     }
 
+    static QString definitionOf(Cluster& cluster, const QString& job) {
+        return cluster.redis().call({"HGET", cluster.store().keys().job(job), "definition"}).text();
+    }
+
     static bool isRetired(Cluster& cluster, const QString& job) {
         return cluster.redis().call({"HEXISTS", cluster.store().keys().job(job), "retired"}).number() == 1;
     }
@@ -51,13 +55,46 @@ private Q_SLOTS:
         cluster.write("new.toml", job("work", "description = 'new'"));
         cluster.startNode("a");
         cluster.startNode("b", {.jobs = "new.toml"});
-        const auto inForce = [&] {
-            return cluster.redis().call({"HGET", cluster.store().keys().job("work"), "definition"}).text();
-        };
         for (const bool drained : {true, false, true}) {
             blockOn(cluster.operations().setDrained("b", drained));
-            EVENTUALLY(inForce().contains(drained ? "old" : "new"));
+            EVENTUALLY(definitionOf(cluster, "work").contains(drained ? "old" : "new"));
         }
+    }
+
+    void aNewerNodeThatCameAndWentUnseenLeavesTheOldDefinitionsInForce() {
+        // More than one heartbeat tells of.
+        QStringList names;
+        QString oldJobs;
+        while (names.size() < 1100) {
+            names += "work" + QString::number(names.size());
+            oldJobs += job(names.last(), "description = 'old'");
+        }
+        Cluster cluster(oldJobs);
+        cluster.write("new.toml", oldJobs.replace("'old'", "'new'"));
+        const auto allAre = [&](const QString& version) {
+            return std::ranges::all_of(
+                names, [&](const QString& name) { return definitionOf(cluster, name).contains(version); });
+        };
+        cluster.startNode("a");
+        cluster.node("a").signal(SIGSTOP);
+        cluster.startNode("b", {.jobs = "new.toml"});
+        QVERIFY(allAre("new"));
+        cluster.node("b").stop();
+        cluster.node("a").signal(SIGCONT);
+        EVENTUALLY(allAre("old"));
+    }
+
+    void aNodeThatWasDrainedAndUndrainedUnawaresPutsItsDefinitionBack() {
+        Cluster cluster(job("work", "description = 'old'"));
+        cluster.write("new.toml", job("work", "description = 'new'"));
+        cluster.startNode("a");
+        cluster.startNode("b", {.jobs = "new.toml"});
+        cluster.node("b").signal(SIGSTOP);
+        blockOn(cluster.operations().setDrained("b", true));
+        EVENTUALLY(definitionOf(cluster, "work").contains("old"));
+        blockOn(cluster.operations().setDrained("b", false));
+        cluster.node("b").signal(SIGCONT);
+        EVENTUALLY(definitionOf(cluster, "work").contains("new"));
     }
 
     void ranksSurviveAWipe() {
