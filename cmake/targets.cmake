@@ -1,13 +1,5 @@
-# Gives TARGET every source in FOLDER. A folder compiles as one translation unit, because parsing
-# Qt's headers costs more than our own code; so file-local names must be unique within a folder.
-function(solocron_sources target folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
-    target_sources(${target} PRIVATE ${sources})
-    set_target_properties(${target} PROPERTIES
-        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-    if(TARGET Qt6::moc AND NOT "NO_QT" IN_LIST ARGN)
-        set_target_properties(${target} PROPERTIES AUTOMOC ON)
-    endif()
+function(solocron_compile_options target)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_compile_definitions(${target} PRIVATE QT_NO_KEYWORDS SOLOCRON_VERSION="${PROJECT_VERSION}")
     target_compile_options(${target} PRIVATE
@@ -15,6 +7,21 @@ function(solocron_sources target folder)
     # Position-independent code is inlined across functions only if they cannot be interposed.
     target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-fvisibility=hidden>)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# Gives TARGET every source in FOLDER. A folder compiles as one translation unit, because parsing
+# Qt's headers costs more than our own code; so file-local names must be unique within a folder.
+function(solocron_sources target folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    target_sources(${target} PRIVATE ${sources})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    if(TARGET Qt6::moc AND NOT "NO_QT" IN_LIST ARGN)
+        set_target_properties(${target} PROPERTIES AUTOMOC ON)
+        if(TARGET solocron_precompiled)
+            target_precompile_headers(${target} REUSE_FROM solocron_precompiled)
+        endif()
+    endif()
+    solocron_compile_options(${target})
 endfunction()
 
 # The static library solocron_NAME from FOLDER; further arguments are what it uses.
