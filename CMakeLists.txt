@@ -7,7 +7,7 @@ cmake_dependent_option(SOLOCRON_DESKTOP "Build solocron-desktop, which needs Qt 
     ${PROJECT_IS_TOP_LEVEL} SOLOCRON_PROGRAMS OFF)
 cmake_dependent_option(SOLOCRON_TESTS "Build the tests and benchmarks"
     ${PROJECT_IS_TOP_LEVEL} SOLOCRON_PROGRAMS OFF)
-option(SOLOCRON_PRECOMPILE "Parse Qt's headers once. Only for unoptimised builds, and not for clang-tidy" OFF)
+option(SOLOCRON_PRECOMPILE "Precompile Qt's headers" OFF)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)

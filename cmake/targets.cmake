@@ -17,11 +17,19 @@ function(solocron_sources target folder)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     if(TARGET Qt6::moc AND NOT "NO_QT" IN_LIST ARGN)
         set_target_properties(${target} PROPERTIES AUTOMOC ON)
-        if(TARGET solocron_precompiled)
+        if(SOLOCRON_PRECOMPILE)
             target_precompile_headers(${target} REUSE_FROM solocron_precompiled)
         endif()
     endif()
     solocron_compile_options(${target})
+endfunction()
+
+# For test code, which takes longer to optimise than to run.
+function(solocron_unoptimised target)
+    target_compile_options(${target} PRIVATE -O0)
+    if(SOLOCRON_PRECOMPILE)
+        target_precompile_headers(${target} REUSE_FROM solocron_precompiled_unoptimised)
+    endif()
 endfunction()
 
 # The static library solocron_NAME from FOLDER; further arguments are what it uses.

@@ -7,9 +7,9 @@ find_file(FAKETIME_LIBRARY libfaketimeMT.so.1
     PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib PATH_SUFFIXES faketime)
 solocron_library(faults harness solocron_test_cluster)
 target_compile_definitions(solocron_faults PRIVATE FAKETIME_LIBRARY="${FAKETIME_LIBRARY}")
-target_compile_options(solocron_faults PRIVATE -O0)
+solocron_unoptimised(solocron_faults)
 add_dependencies(solocron_faults solocron-witness solocron-guard solocron-release)
 
 solocron_program(solocron-faults program solocron_faults CLI11::CLI11)
-target_compile_options(solocron-faults PRIVATE -O0)
+solocron_unoptimised(solocron-faults)
 solocron_tests(faults solocron_faults)

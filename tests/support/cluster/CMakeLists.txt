@@ -1,2 +1,3 @@
 solocron_library(test_cluster . solocron_test_servers solocron_test_main solocron_store)
 add_dependencies(solocron_test_cluster solocron)
+solocron_unoptimised(solocron_test_cluster)

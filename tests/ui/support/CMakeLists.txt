@@ -1,1 +1,2 @@
 solocron_library(test_ui . solocron_test_main solocron_ui_widgets)
+solocron_unoptimised(solocron_test_ui)
