@@ -1,3 +1,7 @@
+# Not searched for: scripts/test may install it after scripts/run has configured the build.
+set(SOLOCRON_FAKETIME /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/faketime/libfaketimeMT.so.1
+    CACHE FILEPATH "The library with which tests shift a node's clock")
+
 # The program test-NAME from the current folder; further arguments are what it uses.
 # Each x_test.cpp in it is the CTest test NAME/x, run as `test-NAME x [function...]`.
 function(solocron_tests name)

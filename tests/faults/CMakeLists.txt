@@ -3,10 +3,8 @@ solocron_program(solocron-witness witness)
 target_compile_options(solocron-witness PRIVATE -fno-sanitize=all)
 target_link_options(solocron-witness PRIVATE -fno-sanitize=all -static)
 
-find_file(FAKETIME_LIBRARY libfaketimeMT.so.1
-    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /usr/lib PATH_SUFFIXES faketime)
 solocron_library(faults harness solocron_test_cluster)
-target_compile_definitions(solocron_faults PRIVATE FAKETIME_LIBRARY="${FAKETIME_LIBRARY}")
+target_compile_definitions(solocron_faults PRIVATE FAKETIME_LIBRARY="${SOLOCRON_FAKETIME}")
 solocron_unoptimised(solocron_faults)
 add_dependencies(solocron_faults solocron-witness solocron-guard solocron-release)
 

@@ -27,7 +27,7 @@ Machine::Machine(Stage& stage, int number, QStringList connection)
     : stage_(stage), number_(number), name_(nameOf(number)), connection_(std::move(connection)),
       lane_(stage, name_, 100 + number) {
     if (!QFile::exists(FAKETIME_LIBRARY)) {
-        throw Error("libfaketime was not found: install it, and configure the build again");
+        throw Error(FAKETIME_LIBRARY " is missing: install libfaketime, or configure SOLOCRON_FAKETIME");
     }
     stage_.write(name_ + ".toml", jobFile(stage_.jobs, 0).toUtf8());
     stage_.write(name_ + ".clock", "+0\n");
