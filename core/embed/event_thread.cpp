@@ -1,5 +1,6 @@
 #include "embed/event_thread.h"
 
+#include "base/thread.h"
 #include "embed/sigpipe.h"
 
 #include <future>
@@ -47,8 +48,7 @@ EventThread::EventThread(const QString& name) : thread_(std::make_unique<QDaemon
 }
 
 EventThread::~EventThread() {
-    thread_->quit();
-    thread_->wait();
+    quitAndJoin(*thread_);
 }
 
 void EventThread::post(std::function<void()> work) {

@@ -1,5 +1,7 @@
 #include "ui/session/worker.h"
 
+#include "base/thread.h"
+
 namespace solocron::ui {
 
 Worker::Worker(const client::Connection& connection) {
@@ -12,8 +14,7 @@ Worker::Worker(const client::Connection& connection) {
 }
 
 Worker::~Worker() {
-    thread_.quit();
-    thread_.wait();
+    quitAndJoin(thread_);
 }
 
 void Worker::startWatching(const client::Connection& connection) {

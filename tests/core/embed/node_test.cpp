@@ -133,6 +133,25 @@ private Q_SLOTS:
         QVERIFY(!log.contains("hunter2"));
     }
 
+    /// OpenSSL frees its data for a thread in this way, and that must be over before the program exits.
+    void itsThreadIsCleanedUpBeforeTheNodeIsGone() {
+        static std::atomic<bool> isCleanedUp = false;
+        const auto cleanUpSlowly = [](void* /*value*/) {
+            std::this_thread::sleep_for(200ms);
+            isCleanedUp = true;
+        };
+        pthread_key_t key{};
+        QCOMPARE(pthread_key_create(&key, cleanUpSlowly), 0);
+        const RedisServer server({.tcp = true, .password = "right"});
+        setLog(LogLevel::Error, [key](std::string_view /*line*/) { pthread_setspecific(key, &isCleanedUp); });
+        {
+            Node node({.url = server.url().toStdString(), .password = "wrong"});
+            node.start();
+            QVERIFY_THROWS_EXCEPTION(std::runtime_error, node.wait());
+        }
+        QVERIFY(isCleanedUp);
+    }
+
     void itWaitsForRedis() {
         RedisServer server;
         server.stop();

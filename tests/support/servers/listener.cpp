@@ -1,5 +1,7 @@
 #include "support/servers/listener.h"
 
+#include "base/thread.h"
+
 #include <QNetworkProxy>
 
 namespace solocron::test {
@@ -23,8 +25,7 @@ Listener::Listener(std::function<void(QTcpSocket*)> accept) {
 
 Listener::~Listener() {
     run([this] { closeAll(); });
-    thread_.quit();
-    thread_.wait();
+    quitAndJoin(thread_);
 }
 
 void Listener::run(const std::function<void()>& action) const {
