@@ -50,6 +50,27 @@ private Q_SLOTS:
         QVERIFY(waiting.finish().gave(1, "Redis lost its data"));
     }
 
+    void waitsFollowRunsThatGoBackToTheQueueForALock() {
+        Cluster cluster(R"(
+            jobs.retried = { command = '[ $SOLOCRON_ATTEMPT = 2 ]', retries = 1, retry_delay = "100ms", lock = { hold = "1h", key = "mine" } }
+            jobs.yearly = { schedule = "0 0 1 1 *", command = "true", lock = { key = "theirs" } }
+        )");
+        cluster.redis().call({"SET", "theirs", "1"});
+        cluster.startNode("alpha");
+        const auto waitsForLock = [&](const QString& job) {
+            return std::ranges::any_of(cluster.queued(job),
+                                       [](const Run& run) { return run.reason.contains("lock"); });
+        };
+        Invocation trigger(cluster.url(), {"trigger", "retried", "--wait"});
+        Invocation backfill(cluster.url(), {"backfill", "yearly", "--from", "2020-01-01T00:00:00Z", "--to",
+                                            "2021-01-01T00:00:00Z"});
+        EVENTUALLY(waitsForLock("retried"));
+        EVENTUALLY(waitsForLock("yearly"));
+        cluster.redis().call({"DEL", "mine", "theirs"});
+        QVERIFY(trigger.finish().gave(0, "(attempt 2) succeeded"));
+        QVERIFY(backfill.finish().gave(0, "2 of 2 runs succeeded"));
+    }
+
     void aTriggerObeysOverlapAndCancelEndsTheRun() {
         QVERIFY(solocron("trigger slow").gave(0, "queued"));
         const Run run = cluster_->awaitRunning("slow");
