@@ -99,7 +99,9 @@ private Q_SLOTS:
     void minReplicasHoldsRunsBackUntilAReplicaHasTheClaim() {
         RedisServer primary({.tcp = true, .arguments = {"--repl-diskless-sync-delay", "0"}});
         Cluster cluster(job("tick", "schedule = '@every 200ms'"), &primary);
-        cluster.startNode("a", {.arguments = {"--min-replicas", "1"}});
+        // A node whose claims are refused is not ready, so there is only its record to wait for.
+        cluster.startNode("a", {.arguments = {"--min-replicas", "1"}, .wait = false});
+        EVENTUALLY(cluster.nodeRecord("a").has_value());
         EVENTUALLY(cluster.nodeRecord("a")->error.contains("0 of 1 replicas"));
         QVERIFY(starts(cluster, "tick").empty());
         const RedisServer replica(
