@@ -87,7 +87,8 @@ Task<> Publisher::publish() {
 }
 
 Task<> Publisher::offerBatch() {
-    constexpr size_t mostOffers = 120;
+    // Redis serves nobody else during a batch, and a definition costs it about 50 µs.
+    constexpr size_t mostOffers = 50;
     constexpr qsizetype mostBytes = 1 << 20;
     std::vector<EntryPtr> entries;
     std::vector<store::Offer> offers;
