@@ -27,6 +27,22 @@ QLatin1String nameOf(Cause cause);
 Outcome outcomeNamed(QStringView name);
 Cause causeNamed(QStringView name);
 
+/// What a run last said of how far it has got, in a line such as "::progress 3/10 uploading".
+struct RunProgress {
+    std::optional<qint64> done;
+    std::optional<qint64> total;
+    QString text;
+
+    bool operator==(const RunProgress&) const = default;
+};
+
+/// What all the processes of a command have used. Requests and callbacks have neither figure.
+struct RunCost {
+    std::optional<Duration> cpuTime;
+    /// In bytes.
+    std::optional<qint64> peakMemory;
+};
+
 /// One attempt at a part of a firing, or the record of firings that did not run.
 struct Run {
     /// Decimal digits; later runs have larger ids.
@@ -55,6 +71,10 @@ struct Run {
     int attempt = 1;
     std::optional<int> exitCode;
     std::optional<qint64> fencingToken;
+
+    /// Known once it has ended.
+    RunCost cost;
+    std::optional<RunProgress> progress;
 };
 
 } // namespace solocron

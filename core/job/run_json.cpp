@@ -16,6 +16,23 @@ QJsonValue measuredOrNull(std::optional<Instant> time) {
     return time ? QJsonValue(formatMeasured(*time)) : QJsonValue();
 }
 
+QJsonValue millisecondsOrNull(std::optional<Duration> length) {
+    return length ? QJsonValue(qint64(length->count())) : QJsonValue();
+}
+
+std::optional<Duration> lengthOfEnded(const Run& run) {
+    return run.startedAt && run.finishedAt ? std::optional(*run.finishedAt - *run.startedAt) : std::nullopt;
+}
+
+QJsonValue progressOrNull(const std::optional<RunProgress>& progress) {
+    if (!progress) {
+        return {};
+    }
+    return QJsonObject{{"done", numberOrNull(progress->done)},
+                       {"total", numberOrNull(progress->total)},
+                       {"text", textOrNull(progress->text)}};
+}
+
 } // namespace
 
 QJsonObject toJson(const Run& run) {
@@ -28,6 +45,10 @@ QJsonObject toJson(const Run& run) {
         {"ready_at", measuredOrNull(run.readyAt)},
         {"started_at", measuredOrNull(run.startedAt)},
         {"finished_at", measuredOrNull(run.finishedAt)},
+        {"duration_ms", millisecondsOrNull(lengthOfEnded(run))},
+        {"cpu_ms", millisecondsOrNull(run.cost.cpuTime)},
+        {"peak_memory_bytes", numberOrNull(run.cost.peakMemory)},
+        {"progress", progressOrNull(run.progress)},
         {"node", textOrNull(run.node)},
         {"shard", numberOrNull(run.shard)},
         {"attempt", run.attempt},

@@ -24,6 +24,27 @@ std::optional<int> recordNumber(const QJsonValue& value) {
     return value.isDouble() ? std::optional(value.toInt()) : std::nullopt;
 }
 
+/// Lua keeps 14 digits, so a longer number is none of ours.
+std::optional<qint64> recordAmount(const QJsonValue& value) {
+    const qint64 amount = value.toInteger(-1);
+    return amount >= 0 && amount < 100'000'000'000'000 ? std::optional(amount) : std::nullopt;
+}
+
+RunCost recordCost(const QJsonObject& record) {
+    const auto cpuMs = recordAmount(record[u"cpu_ms"]);
+    const auto peakKib = recordAmount(record[u"peak_kib"]);
+    return {cpuMs ? std::optional(Duration(*cpuMs)) : std::nullopt,
+            peakKib ? std::optional(*peakKib * 1024) : std::nullopt};
+}
+
+std::optional<RunProgress> recordProgress(const QJsonValue& progress) {
+    if (!progress.isObject()) {
+        return {};
+    }
+    return RunProgress{recordAmount(progress[u"done"]), recordAmount(progress[u"total"]),
+                       progress[u"text"].toString()};
+}
+
 NodeRecord::State nodeStateNamed(const QString& name) {
     const auto* const found = std::ranges::find(nodeStateNames, name);
     // A state that a later version added takes no work.
@@ -57,7 +78,9 @@ std::optional<Run> parseRun(const QByteArray& json) {
                .firing = record[u"firing"].toString(),
                .attempt = record[u"attempt"].toInt(1),
                .exitCode = recordNumber(record[u"exit_code"]),
-               .fencingToken = token.isEmpty() ? std::nullopt : std::optional(token.toLongLong())};
+               .fencingToken = token.isEmpty() ? std::nullopt : std::optional(token.toLongLong()),
+               .cost = recordCost(record),
+               .progress = recordProgress(record[u"progress"])};
 }
 
 QString leaseOf(const QByteArray& json) {
