@@ -6,6 +6,7 @@
 #include "client/job_status.h"
 #include "client/lock_status.h"
 #include "client/node_status.h"
+#include "client/status.h"
 
 #include <QHash>
 
@@ -52,6 +53,9 @@ public:
     /// Changes when Redis loses its data, and is empty until a node joins.
     Task<QByteArray> epoch();
     Task<Access> access();
+
+    /// What needs attention, with the reasons.
+    Task<Status> status();
 
     /// Sorted by name.
     Task<std::vector<JobStatus>> jobs();

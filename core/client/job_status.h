@@ -1,5 +1,6 @@
 #pragma once
 
+#include "job/health.h"
 #include "job/job.h"
 #include "job/run.h"
 
@@ -56,6 +57,12 @@ struct JobStatus {
     bool overdue = false;
     /// Its last outcome is failed, timed_out or lost, and it is not retired.
     bool failing = false;
+
+    Health health = Health::Ok;
+    /// The first cause and what to do next, as clauses; empty when it is ok.
+    QString healthReason;
+    /// The other job that the reason names: the first cause of a blocked job, or the holder of its lock.
+    QString causeJob;
 };
 
 } // namespace solocron::client

@@ -200,9 +200,9 @@ QStringList warningsAbout(const Job& job, const QJsonObject& keys, Instant now) 
         warnings +=
             "the schedule has a fixed hour but no zone, so it follows UTC; set zone, if only to \"UTC\"";
     }
-    if (!job.overdueAfter && keys[u"notify"][u"on"] != QJsonValue::Undefined &&
+    if (!job.overdueAfter && !job.deadline && keys[u"notify"][u"on"] != QJsonValue::Undefined &&
         job.notify->on.contains("overdue")) {
-        warnings += "notify.on names overdue, which never happens without overdue_after";
+        warnings += "notify.on names overdue, which never happens without overdue_after or deadline";
     }
     return warnings + warningsAboutHold(job, keys, now);
 }

@@ -92,6 +92,11 @@ struct Job {
 
     std::optional<NotifySpec> notify;
     std::optional<Duration> overdueAfter;
+    std::optional<Duration> deadline;
+    /// Only where the job gives one. Without it, the job's past runs say what is slow, unless `canBeSlow` is
+    /// off.
+    std::optional<Duration> slowAfter;
+    bool canBeSlow = true;
     QString ping;
 
     /// Bytes of a run's output that are kept; 0 keeps none.

@@ -43,6 +43,11 @@ qint64 readOutputLimit(const Setting& output) {
     return bytes;
 }
 
+void readSlowAfter(const Setting& slowAfter, Draft& draft) {
+    draft.job.slowAfter = slowAfter.optionalDuration();
+    draft.job.canBeSlow = draft.job.slowAfter.has_value();
+}
+
 QString readZoneName(const Setting& zone) {
     return zone.blaming([&] { return zoneNamed(zone.text()); });
 }
@@ -121,6 +126,9 @@ constexpr auto rows = std::to_array<JobKey>({
     {"notify", notifyKeys, NoTimes, AnyJob, Droppable, [](const Job& j) { return !j.notify; }, readNotify},
     {"overdue_after", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.overdueAfter = s.optionalDuration(); }},
+    {"deadline", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
+     [](const Setting& s, Draft& d) { d.job.deadline = s.optionalDuration(); }},
+    {"slow_after", Stored, NoTimes, AnyJob, Droppable, alwaysPlain, readSlowAfter},
     {"ping", Secret, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.ping = s.url(); }},
     {"output", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,

@@ -10,17 +10,6 @@
 namespace solocron::client {
 namespace {
 
-QString pausedReason(const Pause& pause) {
-    QString reason = pause.wholeNamespace ? "the whole namespace was paused" : "paused";
-    if (!pause.by.isEmpty()) {
-        reason += " by " + pause.by;
-    }
-    if (pause.until) {
-        reason += " until " + formatScheduled(std::chrono::ceil<std::chrono::seconds>(*pause.until));
-    }
-    return pause.reason.isEmpty() ? reason : reason + ": " + pause.reason;
-}
-
 std::pair<JobState, QString> stateOf(const JobStatus& job, bool retired, const Fleet& fleet) {
     if (retired) {
         return {JobState::Retired, "every node that had it has dropped it, or is gone"};
@@ -58,6 +47,17 @@ QStringList outdatedIn(const Table& table, const QHash<QString, QString>& digest
 }
 
 } // namespace
+
+QString pausedReason(const Pause& pause) {
+    QString reason = pause.wholeNamespace ? "the whole namespace was paused" : "paused";
+    if (!pause.by.isEmpty()) {
+        reason += " by " + pause.by;
+    }
+    if (pause.until) {
+        reason += " until " + formatScheduled(std::chrono::ceil<std::chrono::seconds>(*pause.until));
+    }
+    return pause.reason.isEmpty() ? reason : reason + ": " + pause.reason;
+}
 
 QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job) {
     if (!entry.labelsMatch) {

@@ -14,6 +14,9 @@ JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier = 
 /// Says whether any of it changed.
 bool judge(JobStatus& job, const store::JobRecord& record, const Fleet& fleet);
 
+/// As "paused by ada until 2027-01-15T09:00:00Z: migration".
+QString pausedReason(const Pause& pause);
+
 /// Why a node that has the job is not eligible for it, such as "lacks the labels".
 QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "job/health.h"
 #include "store/reading/queries_pipeline.h"
 #include "store/records.h"
 #include "store/store.h"
@@ -48,6 +49,9 @@ struct TableEntry {
 };
 using TableEntries = QHash<QString, TableEntry>;
 
+/// How many jobs have each health, by its number.
+using HealthCounts = std::array<qint64, healthNames.size()>;
+
 /// An entry of a stream.
 struct StreamEntry {
     QByteArray id;
@@ -79,6 +83,11 @@ public:
     /// The jobs among `after` that the job no longer waits for.
     Task<QStringList> readyFor(QString job, QStringList after);
     Task<QHash<QString, Pause>> pauses();
+
+    /// The health that the nodes last judged, for each job that is not ok.
+    Task<QHash<QString, Health>> verdicts();
+    /// The same, counted in a time that does not grow with the jobs.
+    Task<HealthCounts> healthCounts();
 
     Task<std::vector<NodeRecord>> nodes();
     Task<QSet<QString>> drained();

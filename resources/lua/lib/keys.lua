@@ -46,6 +46,8 @@ return {
     alerts = single 'alerts',
     unsent = family 'alerts',
     overdue = single 'overdue',
+    suspects = single 'suspects',
+    verdicts = single 'verdicts',
 
     nodes = single 'nodes',
     drained = single 'drained',
