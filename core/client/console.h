@@ -7,6 +7,7 @@
 #include "client/lock_status.h"
 #include "client/node_status.h"
 #include "client/status.h"
+#include "job/demand.h"
 
 #include <QHash>
 
@@ -85,6 +86,17 @@ public:
 
     /// One record a part: queued, or skipped with the reason. A paused job needs `force`.
     Task<std::vector<Run>> trigger(QString job, bool force);
+    /// The same with parameters, a time or a key; such a run is never skipped for an overlap. If the key is
+    /// in use, gives the runs that have it. Throws FieldError.
+    Task<std::vector<Run>> trigger(QString job, Demand demand);
+    /// Queues a record's firing again; with no id, that of the last record that did not succeed. Throws
+    /// FieldError for "run". A paused job needs `force`.
+    Task<std::vector<Run>> rerun(QString job, QString runId, bool force = false);
+    /// Like `cancel`, for the runs with a key. Throws FieldError for "key" if none is queued or running.
+    Task<Cancellation> cancelByKey(QString job, QString key);
+    /// The first `limit` runs that wait for a time no later than `until`, soonest first. Each one's
+    /// `scheduledAt` is that time. With no jobs, those of every job.
+    Task<std::vector<Run>> delayedRuns(QStringList jobs, Instant until, int limit);
     /// Queues the firings from `from` to `to`, both included, and gives their records.
     Task<std::vector<Run>> backfill(QString job, Instant from, Instant to);
     static constexpr int backfillLimit = 10'000;

@@ -46,6 +46,17 @@ struct NotifySpec {
     std::optional<QString> proxy;
 };
 
+/// A value that a trigger gives to a run.
+struct Parameter {
+    QString name;
+    /// Without one, every trigger must give a value.
+    std::optional<QString> defaultValue;
+    /// Matches the whole value.
+    std::optional<QString> pattern;
+    QStringList choices;
+    QString description;
+};
+
 enum class RunOn { One, All };
 enum class Overlap { Skip, Queue, Replace, Allow };
 enum class CatchUp { Latest, All };
@@ -70,6 +81,8 @@ struct Job {
     Schedule schedule;
     std::optional<CommandSpec> command;
     std::optional<HttpSpec> http;
+    /// Sorted by name.
+    std::vector<Parameter> params;
 
     std::optional<Duration> timeout;
     Duration killAfter = 10s;

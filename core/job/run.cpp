@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::array outcomeNames{"queued",    "running", "succeeded", "failed", "timed_out",
                                   "cancelled", "lost",    "skipped",   "missed", "unknown"};
-constexpr std::array causeNames{"schedule", "trigger", "backfill", "after", "unknown"};
+constexpr std::array causeNames{"schedule", "trigger", "backfill", "after", "rerun", "unknown"};
 
 /// The last name is the one for anything else.
 template <typename Enum>

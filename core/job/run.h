@@ -2,6 +2,8 @@
 
 #include "base/time.h"
 
+#include <QMap>
+
 #include <optional>
 
 namespace solocron {
@@ -19,7 +21,7 @@ enum class Outcome {
     Missed,
     Unknown
 };
-enum class Cause { Schedule, Trigger, Backfill, After, Unknown };
+enum class Cause { Schedule, Trigger, Backfill, After, Rerun, Unknown };
 
 /// The names that users see and Redis stores, such as "timed_out".
 QLatin1String nameOf(Outcome outcome);
@@ -71,6 +73,10 @@ struct Run {
     int attempt = 1;
     std::optional<int> exitCode;
     std::optional<qint64> fencingToken;
+
+    /// The values of the job's parameters, and the key that its trigger gave it.
+    QMap<QString, QString> params;
+    QString key;
 
     /// Known once it has ended.
     RunCost cost;

@@ -33,6 +33,14 @@ QJsonValue progressOrNull(const std::optional<RunProgress>& progress) {
                        {"text", textOrNull(progress->text)}};
 }
 
+QJsonObject paramsObject(const Run& run) {
+    QJsonObject object;
+    for (const auto& [name, value] : run.params.asKeyValueRange()) {
+        object.insert(name, value);
+    }
+    return object;
+}
+
 } // namespace
 
 QJsonObject toJson(const Run& run) {
@@ -52,6 +60,8 @@ QJsonObject toJson(const Run& run) {
         {"node", textOrNull(run.node)},
         {"shard", numberOrNull(run.shard)},
         {"attempt", run.attempt},
+        {"params", paramsObject(run)},
+        {"key", textOrNull(run.key)},
         {"outcome", nameOf(run.outcome)},
         {"reason", textOrNull(run.reason)},
         {"exit_code", numberOrNull(run.exitCode)},

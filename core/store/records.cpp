@@ -45,6 +45,15 @@ std::optional<RunProgress> recordProgress(const QJsonValue& progress) {
                        progress[u"text"].toString()};
 }
 
+TextMap recordTexts(const QJsonValue& value) {
+    TextMap texts;
+    const QJsonObject object = value.toObject();
+    for (auto member = object.begin(); member != object.end(); ++member) {
+        texts.insert(member.key(), member.value().toString());
+    }
+    return texts;
+}
+
 NodeRecord::State nodeStateNamed(const QString& name) {
     const auto* const found = std::ranges::find(nodeStateNames, name);
     // A state that a later version added takes no work.
@@ -79,6 +88,8 @@ std::optional<Run> parseRun(const QByteArray& json) {
                .attempt = record[u"attempt"].toInt(1),
                .exitCode = recordNumber(record[u"exit_code"]),
                .fencingToken = token.isEmpty() ? std::nullopt : std::optional(token.toLongLong()),
+               .params = recordTexts(record[u"params"]),
+               .key = record[u"key"].toString(),
                .cost = recordCost(record),
                .progress = recordProgress(record[u"progress"])};
 }
@@ -97,16 +108,11 @@ std::optional<NodeRecord> parseNode(const QString& holder, const QByteArray& jso
     if (!seenAt || !record[u"name"].isString()) {
         return {};
     }
-    TextMap labels;
-    const QJsonObject storedLabels = record[u"labels"].toObject();
-    for (auto label = storedLabels.begin(); label != storedLabels.end(); ++label) {
-        labels.insert(label.key(), label.value().toString());
-    }
     return NodeRecord{.holder = holder,
                       .name = record[u"name"].toString(),
                       .host = record[u"host"].toString(),
                       .version = record[u"version"].toString(),
-                      .labels = labels,
+                      .labels = recordTexts(record[u"labels"]),
                       .slots = record[u"slots"].toInt(),
                       .running = record[u"running"].toInt(),
                       .clockOffset = Duration(record[u"clock_offset_ms"].toInteger()),

@@ -16,6 +16,8 @@ QString subjectOf(Cause cause, Instant firing, Instant now) {
         return "the run triggered at " + moment(firing, now);
     case Cause::Backfill:
         return "the backfill of " + moment(firing, now);
+    case Cause::Rerun:
+        return "the rerun of " + moment(firing, now);
     case Cause::After:
         return "the run that followed the firing of " + moment(firing, now);
     default:
