@@ -30,6 +30,15 @@ function(solocron_sources target folder)
     solocron_compile_options(${target})
 endfunction()
 
+# The same, with FOLDER's subfolders unless one has a CMakeLists.txt, and so is a target of its own.
+function(solocron_own_sources target folder)
+    file(GLOB nested ${folder}/*/CMakeLists.txt)
+    if(NOT nested)
+        set(subfolders WITH_SUBFOLDERS)
+    endif()
+    solocron_sources(${target} ${folder} ${subfolders})
+endfunction()
+
 # For test code, which takes longer to optimise than to run.
 function(solocron_unoptimised target)
     target_compile_options(${target} PRIVATE -O0)
@@ -41,12 +50,7 @@ endfunction()
 # The static library solocron_NAME from FOLDER; further arguments are what it uses.
 function(solocron_library name folder)
     add_library(solocron_${name} STATIC)
-    # A subfolder with a CMakeLists.txt is a target of its own.
-    file(GLOB nested ${folder}/*/CMakeLists.txt)
-    if(NOT nested)
-        set(subfolders WITH_SUBFOLDERS)
-    endif()
-    solocron_sources(solocron_${name} ${folder} ${subfolders})
+    solocron_own_sources(solocron_${name} ${folder})
     target_link_libraries(solocron_${name} PUBLIC ${ARGN})
 endfunction()
 
@@ -57,7 +61,7 @@ function(solocron_program name folder)
     add_executable(${name})
     add_dependencies(solocron_programs ${name})
     if(ARGN)
-        solocron_sources(${name} ${folder})
+        solocron_own_sources(${name} ${folder})
     else()
         solocron_sources(${name} ${folder} NO_QT)
     endif()

@@ -1,8 +1,8 @@
 #include "base/errands.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/print.h"
+#include "cli/shared/commands.h"
+#include "cli/shared/print.h"
 #include "client/diagnosis/wording.h"
 
 #include <CLI/Config.hpp>
@@ -17,31 +17,6 @@ namespace solocron::cli {
 namespace {
 
 enum Status { Done = 0, Failed = 1, BadInput = 2, NoRedis = 3 };
-
-void addCommands(CLI::App& app) {
-    addNodeCommand(app);
-    addCheckCommand(app);
-    addNextCommand(app);
-    addJobsCommand(app);
-    addNodesCommand(app);
-    addRunsCommand(app);
-    addLogsCommand(app);
-    addWhyCommand(app);
-    addEventsCommand(app);
-    addLocksCommand(app);
-    addTriggerCommand(app);
-    addCancelCommand(app);
-    addPauseCommand(app);
-    addResumeCommand(app);
-    addBackfillCommand(app);
-    addDrainCommands(app);
-    addForgetCommand(app);
-    addUnlockCommand(app);
-    addExecCommand(app);
-    addImportCommand(app);
-    addDoctorCommand(app);
-    addLocalCommand(app);
-}
 
 int fail(const CLI::App& app, Status status, const QString& message) {
     if (app.got_subcommand("node")) {

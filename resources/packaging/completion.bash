@@ -1,7 +1,7 @@
 # Bash completion for solocron and solocron-desktop. It reads the program's --help, so it knows every command.
 
 _solocron_commands() {
-    sed -n '/^Subcommands:/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$1"
+    sed -n '/^\(Subcommands\|[A-Z][a-z]* [a-z ]*\):$/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$1"
 }
 
 _solocron_options() {

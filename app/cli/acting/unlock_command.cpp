@@ -1,0 +1,36 @@
+#include "cli/shared/commands.h"
+#include "cli/shared/console_command.h"
+#include "cli/shared/print.h"
+
+namespace solocron::cli {
+namespace {
+
+struct UnlockOptions {
+    QByteArray key;
+    QByteArray value;
+    std::optional<int> db;
+    bool force = false;
+};
+
+void addUnlockCommand(CLI::App& app) {
+    const auto options = std::make_shared<UnlockOptions>();
+    CLI::App& command =
+        addCommand(app, "unlock", "Free a key, only if it still has the value that you saw",
+                   "solocron unlock report --if-value 1@solocron/alpha/report/1799977800000412\n"
+                   "solocron unlock simpleTask:methodOne --db 2 --if-value 1 --force");
+    addBytes(command, "KEY", options->key, "As `solocron locks` shows it")->required();
+    addBytes(command, "--if-value", options->value, "Its whole value, as `solocron locks` shows it")
+        ->required()
+        ->type_name("VALUE");
+    addNumber(command, "--db", options->db, 0, 1'000'000, "Its database (default: the URL's)");
+    addFlag(command, "--force", options->force, "Needed for another program's key");
+    runWithConsole(command, [options](Console& console) {
+        blockOn(console.unlock(options->key, options->db, options->value, options->force));
+        printLine("freed " + QString::fromUtf8(options->key));
+    });
+}
+
+const Registration unlockCommand(Topic::Acting, addUnlockCommand);
+
+} // namespace
+} // namespace solocron::cli

@@ -1,0 +1,80 @@
+#include "cli/shared/commands.h"
+#include "cli/shared/listing.h"
+#include "schedule/schedule.h"
+#include "schedule/zone.h"
+
+#include <QDateTime>
+
+namespace solocron::cli {
+namespace {
+
+struct NextOptions {
+    QString expression;
+    QString dialect;
+    QString zone = "UTC";
+    std::optional<When> after;
+    std::optional<int> count;
+    bool json = false;
+};
+
+std::vector<Instant> nextFirings(const Schedule& schedule, Instant after, int count) {
+    std::vector<Instant> firings;
+    for (auto next = schedule.next(after); next && std::ssize(firings) < count; next = schedule.next(*next)) {
+        firings.push_back(*next);
+    }
+    return firings;
+}
+
+QString localTime(Instant instant, const Zone& zone) {
+    const auto period = std::ranges::upper_bound(zone.periods, epochMs(instant), {}, &ZonePeriod::start) - 1;
+    const QDateTime local = QDateTime::fromMSecsSinceEpoch(epochMs(instant), Qt::OffsetFromUTC,
+                                                           static_cast<int>(period->offset / 1000));
+    return local.toString("ddd d MMM yyyy HH:mm:ss t");
+}
+
+void printFirings(const std::vector<Instant>& firings, const Zone& zone) {
+    for (const Instant firing : firings) {
+        printLine(formatScheduled(firing) + "  " + localTime(firing, zone));
+    }
+    if (firings.empty()) {
+        printLine("never fires");
+    }
+}
+
+void showNext(const NextOptions& options) {
+    const auto dialect =
+        options.dialect.isEmpty() ? std::nullopt : std::optional(parseDialect(options.dialect));
+    const Schedule schedule = Schedule::parse(options.expression, dialect, options.zone);
+    const auto firings =
+        nextFirings(schedule, options.after.value_or(When()).at(wallClock()), options.count.value_or(5));
+    for (const QString& warning : schedule.warnings()) {
+        printNotice("warning: " + warning);
+    }
+    if (options.json) {
+        printJson(firings, formatScheduled);
+    } else {
+        printNotice(schedule.describe());
+        printFirings(firings, loadZone(options.zone));
+    }
+}
+
+void addNextCommand(CLI::App& app) {
+    const auto options = std::make_shared<NextOptions>();
+    CLI::App& command =
+        addCommand(app, "next", "Show a schedule's next firings, without Redis",
+                   "solocron next '30 2 * * *' --zone Europe/Berlin\n"
+                   "solocron next '0/10 * * * * ?' --after 2027-01-15T09:00:00Z --count 3 --json");
+    addText(command, "EXPR", options->expression, "Cron, a macro, @every or @at, in quotes")->required();
+    addChoice(command, "--dialect", options->dialect, {"unix", "spring", "quartz"},
+              "By default, the expression's shape decides");
+    addText(command, "--zone", options->zone, "An IANA time zone (default: UTC)")->type_name("ZONE");
+    addWhen(command, "--after", options->after, "RFC 3339, or so long ago, as 2h (default: now)");
+    addNumber(command, "--count", options->count, 1, 100'000, "How many (default: 5)");
+    addJsonFlag(command, options->json);
+    command.callback([options] { showNext(*options); });
+}
+
+const Registration nextCommand(Topic::Files, addNextCommand);
+
+} // namespace
+} // namespace solocron::cli

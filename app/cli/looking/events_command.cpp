@@ -1,0 +1,46 @@
+#include "cli/shared/commands.h"
+#include "cli/shared/console_command.h"
+#include "cli/shared/listing.h"
+
+namespace solocron::cli {
+namespace {
+
+struct EventsOptions {
+    std::optional<int> limit;
+    bool json = false;
+};
+
+QJsonObject eventToJson(const client::Event& event) {
+    return {{"id", event.id},           {"at", formatMeasured(event.at)},
+            {"action", event.action},   {"target", jsonText(event.target)},
+            {"by", jsonText(event.by)}, {"detail", jsonText(event.detail)}};
+}
+
+QStringList eventRow(const client::Event& event) {
+    return {timeCell(event.at), event.action, event.target == client::everyJob ? "(all jobs)" : event.target,
+            event.by, event.detail};
+}
+
+void listEvents(Console& console, const EventsOptions& options) {
+    const std::vector<client::Event> events = blockOn(console.events(options.limit.value_or(100)));
+    if (options.json) {
+        printJson(events, eventToJson);
+    } else {
+        printRows(events, {"TIME", "ACTION", "TARGET", "BY", "DETAIL"}, eventRow, "no events are on record");
+    }
+}
+
+void addEventsCommand(CLI::App& app) {
+    const auto options = std::make_shared<EventsOptions>();
+    CLI::App& command = addCommand(app, "events", "List who triggered, paused, cancelled or unlocked what",
+                                   "solocron events\nsolocron events --limit 1000 --json");
+    addNumber(command, "--limit", options->limit, 1, 1'000'000,
+              "At most this many, newest first (default: 100)");
+    addJsonFlag(command, options->json);
+    runWithConsole(command, [options](Console& console) { listEvents(console, *options); });
+}
+
+const Registration eventsCommand(Topic::Looking, addEventsCommand);
+
+} // namespace
+} // namespace solocron::cli

@@ -1,0 +1,78 @@
+#include "cli/shared/commands.h"
+#include "cli/shared/console_command.h"
+#include "cli/shared/listing.h"
+#include "client/diagnosis/wording.h"
+
+namespace solocron::cli {
+namespace {
+
+struct LocksOptions {
+    QStringList globs;
+    std::optional<int> db;
+    bool json = false;
+};
+
+QJsonObject lockToJson(const client::LockStatus& lock) {
+    return {{"key", QString::fromUtf8(lock.key)},
+            {"db", lock.db},
+            {"value", QString::fromUtf8(lock.value)},
+            {"kind", nameOf(lock.kind)},
+            {"job", jsonText(lock.job)},
+            {"holder", jsonText(lock.holder)},
+            {"holder_alive", jsonOptional(lock.holderAlive)},
+            {"taken_at", jsonMeasured(lock.takenAt)},
+            {"ttl_ms", lock.ttl ? QJsonValue(static_cast<qint64>(lock.ttl->count())) : QJsonValue()},
+            {"fencing_token", jsonOptional(lock.fencingToken)}};
+}
+
+QStringList lockRow(const client::LockStatus& lock) {
+    constexpr int longestValue = 200;
+    const QString value = QString::fromUtf8(lock.value);
+    return {QString::fromUtf8(lock.key),
+            QString::number(lock.db),
+            nameOf(lock.kind),
+            lock.job,
+            lock.holder + (lock.holderAlive == false ? " (silent)" : ""),
+            lock.ttl ? client::roughly(*lock.ttl) : "never",
+            value.size() > longestValue ? value.left(longestValue) + "..." : value};
+}
+
+void listLocks(Console& console, const LocksOptions& options) {
+    QList<client::WatchPattern> patterns;
+    for (const QString& glob : options.globs) {
+        patterns += {glob, options.db};
+    }
+    client::LockListing listing = blockOn(console.locks(patterns));
+    std::erase_if(listing.locks,
+                  [&options](const client::LockStatus& lock) { return options.db && lock.db != options.db; });
+    if (options.json) {
+        printJson(listing.locks, lockToJson);
+    } else {
+        printRows(listing.locks, {"KEY", "DB", "KIND", "JOB", "HOLDER", "EXPIRES", "VALUE"}, lockRow,
+                  patterns.isEmpty() ? "no lease or lock is held; --match shows other programs' keys"
+                                     : "no lease or lock is held, and no key matches");
+    }
+    if (!listing.problem.isEmpty()) {
+        printNotice("warning: " + listing.problem);
+    }
+}
+
+void addLocksCommand(CLI::App& app) {
+    const auto options = std::make_shared<LocksOptions>();
+    CLI::App& command =
+        addCommand(app, "locks", "List leases and named locks, and other programs' locks",
+                   "solocron locks\nsolocron locks --match 'job-lock:*'           # ShedLock's\n"
+                   "solocron locks --match 'simpleTask:*' --db 2");
+    addTexts(command, "--match", options->globs, "Also the keys that match; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("GLOB");
+    addNumber(command, "--db", options->db, 0, 1'000'000,
+              "Only this database (default for --match: the URL's)");
+    addJsonFlag(command, options->json);
+    runWithConsole(command, [options](Console& console) { listLocks(console, *options); });
+}
+
+const Registration locksCommand(Topic::Looking, addLocksCommand);
+
+} // namespace
+} // namespace solocron::cli

@@ -1,0 +1,104 @@
+#include "cli/shared/commands.h"
+#include "cli/shared/console_command.h"
+#include "cli/shared/listing.h"
+#include "client/diagnosis/wording.h"
+
+namespace solocron::cli {
+namespace {
+
+struct RunsOptions {
+    QString job;
+    std::optional<int> limit;
+    std::optional<When> since;
+    QStringList outcomes;
+    bool json = false;
+};
+
+Outcome outcomeTyped(const QString& text) {
+    const Outcome outcome = outcomeNamed(text.trimmed().toLower());
+    if (outcome == Outcome::Unknown) {
+        throw InputError(
+            QString("--outcome: expected queued, running, succeeded, failed, timed_out, cancelled, lost, "
+                    "skipped or missed, not \"%1\"")
+                .arg(text));
+    }
+    return outcome;
+}
+
+QString runNote(const Run& run, Instant now) {
+    QStringList notes;
+    notes += run.cause == Cause::Schedule ? QString() : nameOf(run.cause);
+    notes += run.shard ? QString("shard %1").arg(*run.shard) : QString();
+    notes += run.attempt > 1 ? QString("attempt %1").arg(run.attempt) : QString();
+    notes += run.count > 1 ? client::counted(run.count, "firing") : QString();
+    notes += run.lastScheduledAt ? "the last at " + timeCell(run.lastScheduledAt) : QString();
+    notes += run.readyAt > now ? "may start " + client::relative(*run.readyAt, now) : QString();
+    notes += run.reason.isEmpty() && run.exitCode.value_or(0) != 0
+                 ? QString("exit code %1").arg(*run.exitCode)
+                 : run.reason;
+    notes.removeAll(QString());
+    return notes.join(", ");
+}
+
+QStringList runRow(const Run& run, Instant now) {
+    const bool isTimely = run.startedAt && run.cause == Cause::Schedule && run.attempt == 1;
+    return {run.id,
+            run.job,
+            timeCell(run.scheduledAt),
+            isTimely ? client::roughly(*run.startedAt - run.scheduledAt) : QString(),
+            run.startedAt ? client::roughly(run.finishedAt.value_or(now) - *run.startedAt) : QString(),
+            run.node,
+            nameOf(run.outcome),
+            runNote(run, now)};
+}
+
+void listRuns(Console& console, const RunsOptions& options, client::RunQuery query) {
+    if (options.since) {
+        query.since = options.since->at(blockOn(console.now()));
+    }
+    const std::vector<Run> runs = blockOn(console.runs(query));
+    if (options.json) {
+        printJson(runs, runToJson);
+        return;
+    }
+    const Instant now = blockOn(console.now());
+    const auto toRow = [now](const Run& run) { return runRow(run, now); };
+    printRows(runs, {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "NOTE"}, toRow,
+              "no such runs are on record");
+}
+
+client::RunQuery queryFor(const RunsOptions& options) {
+    client::RunQuery query{.limit = options.limit.value_or(50)};
+    if (!options.job.isEmpty()) {
+        query.jobs = {options.job};
+    }
+    for (const QString& list : options.outcomes) {
+        std::ranges::transform(list.split(','), std::back_inserter(query.outcomes), outcomeTyped);
+    }
+    return query;
+}
+
+void addRunsCommand(CLI::App& app) {
+    const auto options = std::make_shared<RunsOptions>();
+    CLI::App& command =
+        addCommand(app, "runs", "List runs, and firings that did not run, newest first",
+                   "solocron runs nightly-report\nsolocron runs --outcome failed,timed_out,lost --since 12h");
+    addText(command, "JOB", options->job, "By default, every job");
+    addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many (default: 50)");
+    addWhen(command, "--since", options->since,
+            "Leave out what ended earlier: RFC 3339, or so long ago, as 2h");
+    addTexts(command, "--outcome", options->outcomes,
+             "Any of queued, running, succeeded, failed, timed_out, cancelled, lost, skipped, missed")
+        ->allow_extra_args(false)
+        ->type_name("OUTCOME")
+        ->each([](const std::string& list) {
+            std::ranges::for_each(QString::fromStdString(list).split(','), outcomeTyped);
+        });
+    addJsonFlag(command, options->json);
+    runWithData(command, [options](Console& console) { listRuns(console, *options, queryFor(*options)); });
+}
+
+const Registration runsCommand(Topic::Looking, addRunsCommand);
+
+} // namespace
+} // namespace solocron::cli

@@ -1,0 +1,183 @@
+#include "base/log.h"
+#include "base/shortage.h"
+#include "base/signal_watcher.h"
+#include "cli/shared/commands.h"
+#include "node/membership/job_watcher.h"
+#include "node/node.h"
+#include "run/process/init.h"
+#include "run/process/process.h"
+#include "run/room.h"
+#include "schedule/duration.h"
+
+#include <QEventLoop>
+
+#include <csignal>
+
+namespace solocron::cli {
+namespace {
+
+struct NodeFlags {
+    client::Connection connection;
+    QStringList jobs;
+    QStringList labels;
+    std::optional<int> slots;
+    std::optional<int> minReplicas;
+    QString historyLimit;
+    QString logFormat = "text";
+    QString logLevel = "info";
+    node::Options options;
+};
+
+TextMap nodeLabels(const QStringList& pairs) {
+    TextMap labels;
+    for (const QString& pair : pairs) {
+        const QString name = pair.section('=', 0, 0).trimmed();
+        if (name.isEmpty() || !pair.contains('=') || labels.contains(name)) {
+            throw InputError("--label: \"" + pair + "\" must be name=value, and each name can be given once");
+        }
+        labels.insert(name, pair.section('=', 1).trimmed());
+    }
+    return labels;
+}
+
+qint64 historyLimitOf(const QString& text) {
+    try {
+        const qint64 bytes = parseSize(text);
+        if (bytes < 1 << 20) {
+            throw InputError("it must be at least 1MiB");
+        }
+        return bytes;
+    } catch (const InputError& error) {
+        throw InputError("--history-limit: " + error.message());
+    }
+}
+
+node::Options nodeOptions(const NodeFlags& flags) {
+    const client::Connection connection = requireConnection(flags.connection);
+    node::Options options = flags.options;
+    options.redis = connection.redis;
+    options.space = connection.space;
+    options.labels = nodeLabels(flags.labels);
+    options.slots = flags.slots.value_or(options.slots);
+    options.minReplicas = flags.minReplicas.value_or(0);
+    if (!flags.historyLimit.isEmpty()) {
+        options.historyLimit = historyLimitOf(flags.historyLimit);
+    }
+    return options;
+}
+
+void warnIfDescriptorsLimit(int slots) {
+    const qint64 commands = run::descriptorsForRuns() / run::descriptorsPerCommand;
+    const qint64 requests = run::descriptorsForRuns() / run::descriptorsPerRequest;
+    if (requests < slots) {
+        log::warning(
+            QString("the limit of %1 open files allows %2 of the %3 slots for commands, or %4 for HTTP "
+                    "requests; further runs wait for room. Raise the hard limit (ulimit -Hn, "
+                    "LimitNOFILE), or lower --slots")
+                .arg(descriptorLimit())
+                .arg(std::min<qint64>(commands, slots))
+                .arg(slots)
+                .arg(requests));
+    }
+}
+
+/// A node, from the first load of its job files until it has stopped.
+class NodeProgram {
+public:
+    NodeProgram(node::Options options, const QStringList& paths)
+        : options_(std::move(options)),
+          signals_({SIGTERM, SIGINT, SIGHUP}, std::bind_front(&NodeProgram::obey, this)),
+          files_(paths, {std::bind_front(&NodeProgram::setJobs, this),
+                         std::bind_front(&NodeProgram::rejectJobs, this)}) {}
+
+    /// Throws what kept the node from starting, or made it stop.
+    void run() {
+        loop_.exec();
+        if (refusal_) {
+            std::rethrow_exception(refusal_);
+        }
+        log::info("stopped");
+    }
+
+private:
+    void obey(int signal) {
+        if (signal == SIGHUP) {
+            files_.reload();
+        } else {
+            node_ ? node_->stop() : loop_.quit();
+        }
+    }
+
+    void setJobs(const std::vector<JobPtr>& jobs) {
+        if (node_) {
+            node_->setJobs(jobs);
+        } else {
+            node_.emplace(options_, jobs, node::Node::Callbacks(), std::bind_front(&NodeProgram::end, this));
+            warnIfDescriptorsLimit(options_.slots);
+        }
+    }
+
+    void rejectJobs(const std::exception_ptr& error, const QString& message) {
+        node_ ? node_->rejectReload(message) : end(error);
+    }
+
+    void end(std::exception_ptr refusal) {
+        refusal_ = std::move(refusal);
+        loop_.quit();
+    }
+
+    node::Options options_;
+    QEventLoop loop_;
+    std::exception_ptr refusal_;
+    SignalWatcher signals_;
+    node::JobWatcher files_;
+    std::optional<node::Node> node_;
+};
+
+void runNode(const NodeFlags& flags) {
+    run::becomeInitIfFirstProcess();
+    // A limit of file sizes is then an error of one write. Commands get the default again.
+    std::signal(SIGXFSZ, SIG_IGN);
+    log::configure({.threshold = flags.logLevel == "info" ? log::Level::Info : log::Level::Warning,
+                    .format = flags.logFormat == "json" ? log::Format::Json : log::Format::Text});
+    qInstallMessageHandler(log::qtMessage);
+    const log::Background background;
+    const node::Options options = nodeOptions(flags);
+    // Runs raise the soft limit when they need to, but a low one may not even hold the node.
+    run::allowDescriptors(512);
+    NodeProgram(options, flags.jobs).run();
+}
+
+void addNodeCommand(CLI::App& app) {
+    const auto flags = std::make_shared<NodeFlags>();
+    CLI::App& command = addCommand(app, "node", "Run jobs, sharing their firings with the other nodes",
+                                   "solocron node --redis redis://10.0.0.5 --jobs /etc/solocron/jobs\n"
+                                   "solocron node --redis local --jobs jobs.toml --label role=db");
+    addTexts(command, "--jobs", flags->jobs,
+             "Job files, or folders of them; reloaded on change and on SIGHUP")
+        ->type_name("PATH")
+        ->required();
+    addText(command, "--name", flags->options.name, "This node's name (default: the host's)");
+    addTexts(command, "--label", flags->labels, "A label that jobs can ask for")->type_name("NAME=VALUE");
+    addNumber(command, "--slots", flags->slots, 1, 10'000, "How many runs may go at once (default: 256)");
+    addDuration(command, "--stop-timeout", flags->options.stopTimeout,
+                "After SIGTERM, cancel the runs that are still going this much later (default: never)");
+    addNumber(command, "--min-replicas", flags->minReplicas, 0, 100,
+              "Start a run only once this many replicas have its claim");
+    addText(command, "--history-limit", flags->historyLimit,
+            "The most that the namespace keeps of records and output (default: 1GiB)")
+        ->type_name("SIZE");
+    addText(command, "--listen", flags->options.listen, "Serve /healthz, /readyz and /metrics")
+        ->type_name("[HOST]:PORT");
+    addChoice(command, "--log-format", flags->logFormat, {"text", "json"},
+              "The form of log lines (default: text)");
+    addChoice(command, "--log-level", flags->logLevel, {"info", "warning"},
+              "With warning, good runs are not logged (default: info)");
+    addConnectionOptions(command, flags->connection);
+    command.callback([flags] { runNode(*flags); });
+}
+
+const Registration nodeCommand(Topic::Running, addNodeCommand);
+
+} // namespace
+} // namespace solocron::cli

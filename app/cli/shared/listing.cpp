@@ -1,0 +1,57 @@
+#include "cli/shared/listing.h"
+
+namespace solocron::cli {
+
+QJsonValue jsonText(const QString& text) {
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+QJsonValue jsonScheduled(std::optional<Instant> instant) {
+    return instant ? QJsonValue(formatScheduled(*instant)) : QJsonValue();
+}
+
+QJsonValue jsonMeasured(std::optional<Instant> instant) {
+    return instant ? QJsonValue(formatMeasured(*instant)) : QJsonValue();
+}
+
+QJsonObject runToJson(const Run& run) {
+    return {{"id", run.id},
+            {"job", run.job},
+            {"cause", nameOf(run.cause)},
+            {"scheduled_at", formatScheduled(run.scheduledAt)},
+            {"last_scheduled_at", jsonScheduled(run.lastScheduledAt)},
+            {"ready_at", jsonMeasured(run.readyAt)},
+            {"started_at", jsonMeasured(run.startedAt)},
+            {"finished_at", jsonMeasured(run.finishedAt)},
+            {"node", jsonText(run.node)},
+            {"shard", jsonOptional(run.shard)},
+            {"attempt", run.attempt},
+            {"outcome", nameOf(run.outcome)},
+            {"reason", jsonText(run.reason)},
+            {"exit_code", jsonOptional(run.exitCode)},
+            {"fencing_token", jsonOptional(run.fencingToken)},
+            {"count", run.count}};
+}
+
+QString timeCell(std::optional<Instant> instant) {
+    return instant ? formatScheduled(std::chrono::floor<std::chrono::seconds>(*instant)) : QString();
+}
+
+QString runSummary(const Run& run) {
+    QStringList notes;
+    if (run.shard) {
+        notes += QString("shard %1").arg(*run.shard);
+    }
+    if (run.attempt > 1) {
+        notes += QString("attempt %1").arg(run.attempt);
+    }
+    QString text = "run " + run.id + (notes.isEmpty() ? QString() : " (" + notes.join(", ") + ')');
+    text += ' ' + QString(nameOf(run.outcome)).replace('_', ' ') +
+            (run.node.isEmpty() ? QString() : " on " + run.node);
+    if (!run.reason.isEmpty()) {
+        return text + ": " + run.reason;
+    }
+    return run.exitCode.value_or(0) == 0 ? text : text + QString(": exit code %1").arg(*run.exitCode);
+}
+
+} // namespace solocron::cli

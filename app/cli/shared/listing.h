@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cli/shared/print.h"
+#include "job/run.h"
+
+#include <QJsonObject>
+
+namespace solocron::cli {
+
+// What does not apply is null.
+QJsonValue jsonText(const QString& text);
+QJsonValue jsonScheduled(std::optional<Instant> instant);
+QJsonValue jsonMeasured(std::optional<Instant> instant);
+
+template <typename T>
+QJsonValue jsonOptional(const std::optional<T>& value) {
+    return value ? QJsonValue(*value) : QJsonValue();
+}
+
+QJsonObject runToJson(const Run& run);
+
+/// To the second, for a table.
+QString timeCell(std::optional<Instant> instant);
+
+/// As "run 17 (shard 2, attempt 3) failed on alpha: exit code 1".
+QString runSummary(const Run& run);
+
+void printJson(const auto& items, auto toJson) {
+    JsonListing listing;
+    for (const auto& item : items) {
+        listing.add(toJson(item));
+    }
+    listing.finish();
+}
+
+/// A table or, with no items, `empty` on standard error.
+void printRows(const auto& items, const QStringList& headings, auto toRow, const char* empty) {
+    QList<QStringList> rows;
+    std::ranges::transform(items, std::back_inserter(rows), toRow);
+    if (rows.isEmpty()) {
+        printNotice(empty);
+    } else {
+        printTable(headings, std::move(rows));
+    }
+}
+
+} // namespace solocron::cli
