@@ -6,37 +6,6 @@
 namespace solocron::cli {
 namespace {
 
-QJsonValue pauseToJson(const std::optional<client::Pause>& pause) {
-    if (!pause) {
-        return {};
-    }
-    return QJsonObject{{"from", formatMeasured(pause->from)},
-                       {"until", jsonMeasured(pause->until)},
-                       {"reason", jsonText(pause->reason)},
-                       {"by", jsonText(pause->by)},
-                       {"all", pause->wholeNamespace}};
-}
-
-QJsonObject jobToJson(const client::JobStatus& job) {
-    QJsonArray running;
-    std::ranges::transform(job.running, std::back_inserter(running), runToJson);
-    return {{"name", job.name},
-            {"description", jsonText(job.definition->description)},
-            {"tags", QJsonArray::fromStringList(job.definition->tags)},
-            {"schedule", jsonText(job.schedule)},
-            {"zone", job.zone},
-            {"state", nameOf(job.state)},
-            {"reason", jsonText(job.reason)},
-            {"pause", pauseToJson(job.pause)},
-            {"digest", job.digest},
-            {"next_at", jsonScheduled(job.nextAt)},
-            {"running", running},
-            {"queued", job.queued},
-            {"last", job.last ? QJsonValue(runToJson(*job.last)) : QJsonValue()},
-            {"succeeded_at", jsonMeasured(job.succeededAt)},
-            {"overdue", job.overdue}};
-}
-
 QStringList jobRow(const client::JobStatus& job, Instant now) {
     QStringList nodes;
     std::ranges::transform(job.running, std::back_inserter(nodes), &Run::node);

@@ -12,19 +12,6 @@ struct LocksOptions {
     bool json = false;
 };
 
-QJsonObject lockToJson(const client::LockStatus& lock) {
-    return {{"key", QString::fromUtf8(lock.key)},
-            {"db", lock.db},
-            {"value", QString::fromUtf8(lock.value)},
-            {"kind", nameOf(lock.kind)},
-            {"job", jsonText(lock.job)},
-            {"holder", jsonText(lock.holder)},
-            {"holder_alive", jsonOptional(lock.holderAlive)},
-            {"taken_at", jsonMeasured(lock.takenAt)},
-            {"ttl_ms", lock.ttl ? QJsonValue(static_cast<qint64>(lock.ttl->count())) : QJsonValue()},
-            {"fencing_token", jsonOptional(lock.fencingToken)}};
-}
-
 QStringList lockRow(const client::LockStatus& lock) {
     constexpr int longestValue = 200;
     const QString value = QString::fromUtf8(lock.value);

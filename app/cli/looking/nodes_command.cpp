@@ -6,27 +6,6 @@
 namespace solocron::cli {
 namespace {
 
-QJsonObject nodeToJson(const client::NodeStatus& node) {
-    QJsonObject labels;
-    for (const auto& [name, value] : node.labels.asKeyValueRange()) {
-        labels.insert(name, value);
-    }
-    return {{"name", node.name},
-            {"host", node.host},
-            {"version", node.version},
-            {"state", nameOf(node.state)},
-            {"drained", node.drained},
-            {"labels", labels},
-            {"slots", node.slots},
-            {"running", node.running},
-            {"clock_offset_ms", static_cast<qint64>(node.clockOffset.count())},
-            {"joined_at", formatMeasured(node.joinedAt)},
-            {"seen_at", formatMeasured(node.seenAt)},
-            {"jobs", QJsonArray::fromStringList(node.jobs)},
-            {"outdated", QJsonArray::fromStringList(node.outdated)},
-            {"error", jsonText(node.error)}};
-}
-
 QStringList nodeRow(const client::NodeStatus& node, Instant now) {
     TextMap labels = node.labels;
     labels.remove("host");

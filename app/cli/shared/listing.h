@@ -1,23 +1,21 @@
 #pragma once
 
 #include "cli/shared/print.h"
+#include "client/json.h"
 #include "job/run.h"
 
 #include <QJsonObject>
 
 namespace solocron::cli {
 
-// What does not apply is null.
-QJsonValue jsonText(const QString& text);
-QJsonValue jsonScheduled(std::optional<Instant> instant);
-QJsonValue jsonMeasured(std::optional<Instant> instant);
-
-template <typename T>
-QJsonValue jsonOptional(const std::optional<T>& value) {
-    return value ? QJsonValue(*value) : QJsonValue();
-}
-
-QJsonObject runToJson(const Run& run);
+using client::jobToJson;
+using client::jsonMeasured;
+using client::jsonOptional;
+using client::jsonScheduled;
+using client::jsonText;
+using client::lockToJson;
+using client::nodeToJson;
+using client::runToJson;
 
 /// To the second, for a table.
 QString timeCell(std::optional<Instant> instant);
