@@ -9,13 +9,14 @@
 namespace solocron::cli {
 
 using client::jobToJson;
-using client::jsonMeasured;
 using client::jsonOptional;
-using client::jsonScheduled;
-using client::jsonText;
 using client::lockToJson;
 using client::nodeToJson;
-using client::runToJson;
+
+QJsonValue jsonText(const QString& text);
+QJsonValue jsonScheduled(std::optional<Instant> instant);
+QJsonValue jsonMeasured(std::optional<Instant> instant);
+QJsonObject runToJson(const Run& run);
 
 /// To the second, for a table.
 QString timeCell(std::optional<Instant> instant);
