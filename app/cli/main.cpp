@@ -76,6 +76,7 @@ int runCommandLine(int argc, char** argv) {
         return BadInput;
     }
     try {
+        useDefaultZone();
         app.parse(argc, argv);
         return Done;
     } catch (const CLI::Success& request) {

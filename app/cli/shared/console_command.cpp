@@ -7,6 +7,7 @@ namespace {
 
 void setConsoleAction(CLI::App& command, std::function<void(Console&)> action, bool needsData) {
     const auto given = std::make_shared<client::Connection>();
+    addZoneOption(command);
     addConnectionOptions(command, *given);
     command.callback([given, action = std::move(action), needsData] {
         const client::Connection connection = requireConnection(*given);

@@ -1,5 +1,7 @@
 #include "cli/shared/listing.h"
 
+#include "cli/shared/times.h"
+
 namespace solocron::cli {
 
 QJsonValue jsonText(const QString& text) {
@@ -34,7 +36,7 @@ QJsonObject runToJson(const Run& run) {
 }
 
 QString timeCell(std::optional<Instant> instant) {
-    return instant ? formatScheduled(std::chrono::floor<std::chrono::seconds>(*instant)) : QString();
+    return instant ? shownTime(std::chrono::floor<std::chrono::seconds>(*instant)) : QString();
 }
 
 QString runSummary(const Run& run) {

@@ -2,12 +2,8 @@
 
 #include "schedule/duration.h"
 
-#include <QRegularExpression>
-
 namespace solocron::cli {
-namespace {
 
-/// An option whose InputError is given the option's name.
 CLI::Option* addParsed(CLI::App& command, const char* name, std::function<void(const QString&)> read,
                        const char* help) {
     const auto readFirst = [name, read = std::move(read)](const CLI::results_t& values) {
@@ -20,8 +16,6 @@ CLI::Option* addParsed(CLI::App& command, const char* name, std::function<void(c
     };
     return command.add_option(name, readFirst, help);
 }
-
-} // namespace
 
 CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const char* examples) {
     const QString footer = QString("Examples:\n%1").arg(examples).replace("\n", "\n  ");
@@ -69,19 +63,6 @@ CLI::Option* addDuration(CLI::App& command, const char* name, std::optional<Dura
 
 CLI::Option* addFlag(CLI::App& command, const char* name, bool& target, const char* help) {
     return command.add_flag_callback(name, [&target] { target = true; }, help);
-}
-
-CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& target, const char* help) {
-    const auto read = [&target](const QString& text) {
-        static const QRegularExpression length(R"(^[\d.]+ ?[a-zA-Z][\w. ]*$)");
-        if (text.compare("now", Qt::CaseInsensitive) == 0) {
-            target = When();
-        } else {
-            target =
-                length.match(text).hasMatch() ? When{.ago = parseDuration(text)} : When{parseInstant(text)};
-        }
-    };
-    return addParsed(command, name, read, help)->type_name("TIME");
 }
 
 CLI::Option* addBytes(CLI::App& command, const char* name, QByteArray& target, const char* help) {

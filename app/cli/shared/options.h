@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/shared/times.h"
 #include "client/connection.h"
 
 #include <CLI/App.hpp>
@@ -16,6 +17,9 @@ struct Exit {
 /// under a QCoreApplication and may throw Error, InputError, redis::Error or Exit.
 CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const char* examples);
 
+/// An option whose value `read` takes. An InputError from it is given the option's name.
+CLI::Option* addParsed(CLI::App& command, const char* name, std::function<void(const QString&)> read,
+                       const char* help);
 /// An option or, with no dashes in its name, an argument. The target must outlive the parse.
 CLI::Option* addText(CLI::App& command, const char* name, QString& target, const char* help);
 /// Takes one or more values, and may be repeated.
@@ -25,15 +29,6 @@ CLI::Option* addNumber(CLI::App& command, const char* name, std::optional<int>& 
 CLI::Option* addDuration(CLI::App& command, const char* name, std::optional<Duration>& target,
                          const char* help);
 CLI::Option* addFlag(CLI::App& command, const char* name, bool& target, const char* help);
-
-/// A time as typed: RFC 3339, or so long ago.
-struct When {
-    std::optional<Instant> instant;
-    Duration ago{};
-
-    Instant at(Instant now) const { return instant.value_or(now - ago); }
-};
-CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& target, const char* help);
 /// Bytes as they were given, which may be none.
 CLI::Option* addBytes(CLI::App& command, const char* name, QByteArray& target, const char* help);
 /// One of the choices, in any letter case; the target gets its proper spelling.
