@@ -1,6 +1,7 @@
 #include "job/definition.h"
 
 #include "job/keys.h"
+#include "job/notify_keys.h"
 #include "job/public_json.h"
 #include "job/sharing.h"
 
@@ -69,7 +70,7 @@ void checkWork(const Job& job, Work work) {
     refuseIf(job.http && !job.http->body.isEmpty() &&
                  (job.http->method == "GET" || job.http->method == "HEAD"),
              "http.body", "a GET or HEAD request cannot have a body");
-    refuseIf(job.notify && job.notify->url.isEmpty(), "notify", "notify needs a url");
+    checkNotify(job.notify);
 }
 
 void checkPlacement(const Job& job) {
@@ -200,8 +201,7 @@ QStringList warningsAbout(const Job& job, const QJsonObject& keys, Instant now) 
         warnings +=
             "the schedule has a fixed hour but no zone, so it follows UTC; set zone, if only to \"UTC\"";
     }
-    if (!job.overdueAfter && !job.deadline && keys[u"notify"][u"on"] != QJsonValue::Undefined &&
-        job.notify->on.contains("overdue")) {
+    if (!job.overdueAfter && !job.deadline && namesEvent(keys[u"notify"], "overdue")) {
         warnings += "notify.on names overdue, which never happens without overdue_after or deadline";
     }
     return warnings + warningsAboutHold(job, keys, now);

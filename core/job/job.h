@@ -39,11 +39,23 @@ struct LockSpec {
     Duration hold{};
 };
 
+/// A target of alerts: a webhook or, with `to`, a mail server. All its texts but `on` may hold ${NAME}.
 struct NotifySpec {
     QString url;
-    /// Of failed, timed_out, lost, missed, overdue and recovered.
+    /// The events that it wants, such as "failed".
     QStringList on;
     std::optional<QString> proxy;
+    TextMap headers;
+    /// JSON to send in place of the usual.
+    QByteArray body;
+    /// How many last lines of output it gets.
+    int tail = 0;
+    QString from;
+    QStringList to;
+
+    bool isMail() const { return !to.isEmpty(); }
+    bool placesOutput() const { return body.contains("${SOLOCRON_OUTPUT}"); }
+    bool operator==(const NotifySpec&) const = default;
 };
 
 /// A value that a trigger gives to a run.
@@ -103,7 +115,7 @@ struct Job {
     QStringList after;
     bool sameNode = false;
 
-    std::optional<NotifySpec> notify;
+    QList<NotifySpec> notify;
     std::optional<Duration> overdueAfter;
     std::optional<Duration> deadline;
     /// Only where the job gives one. Without it, the job's past runs say what is slow, unless `canBeSlow` is

@@ -4,6 +4,7 @@
 #include "job/definition.h"
 #include "job/job_set.h"
 #include "job/keys.h"
+#include "job/notify_keys.h"
 #include "job/size_budget.h"
 #include "job/text_file.h"
 #include "job/toml_reader.h"
@@ -48,7 +49,9 @@ public:
         readTopLevel();
         toml::table* jobs = root_["jobs"].as_table();
         if (!jobs || jobs->empty()) {
-            warn(atLine(fileName, 0, "the file has no jobs"));
+            if (!root_.contains("cluster")) {
+                warn(atLine(fileName, 0, "the file has no jobs"));
+            }
             return;
         }
         budget_.addFile(fileName, *jobs, root_["defaults"].as_table());
@@ -86,17 +89,37 @@ private:
         defaultValues_ = {};
         for (const auto& [key, node] : root_) {
             const QString name = QString::fromStdString(std::string(key.str()));
-            if (name != "jobs" && name != "defaults") {
-                refuse({name},
-                       "unknown key " + inQuotes(name) + "; a job file holds [defaults] and [jobs.NAME]");
+            if (name != "jobs" && name != "defaults" && name != "cluster") {
+                refuse({name}, "unknown key " + inQuotes(name) +
+                                   "; a job file holds [defaults], [cluster] and [jobs.NAME]");
             }
             if (!node.is_table()) {
                 refuse({name},
-                       name + " must be a table, written " + (name == "jobs" ? "[jobs.NAME]" : "[defaults]"));
+                       name + " must be a table, written [" + name + (name == "jobs" ? ".NAME]" : "]"));
             }
             if (name == "defaults") {
                 readDefaults(node);
+            } else if (name == "cluster") {
+                readCluster(node);
             }
+        }
+    }
+
+    void readCluster(const toml::node& node) {
+        if (!clusterFile_.isEmpty()) {
+            refuse({"cluster"}, "a node's files can have only one [cluster], and " + printable(clusterFile_) +
+                                    " has one already");
+        }
+        clusterFile_ = fileName_;
+        try {
+            for (const Setting& setting : Setting({}, tomlToJson(node)).members()) {
+                if (setting.key() != "notify") {
+                    setting.refuseAsUnknown({"notify"});
+                }
+                set_.clusterNotify = readClusterNotify(setting);
+            }
+        } catch (const KeyError& error) {
+            refuse(QStringList{"cluster"} + error.path, "cluster: " + error.message());
         }
     }
 
@@ -144,6 +167,7 @@ private:
     SizeBudget budget_;
     std::vector<std::pair<QString, qint64>> places_;
     qsizetype warningCount_ = 0;
+    QString clusterFile_;
 
     QString fileName_;
     QString folder_;

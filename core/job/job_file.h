@@ -13,6 +13,8 @@ struct JobSet {
     std::vector<JobPtr> jobs;
     /// What is legal but probably not meant, each with its file and line.
     QStringList warnings;
+    /// The targets of [cluster].
+    QList<NotifySpec> clusterNotify;
 };
 
 /// Is shown each job's keys as read, with [defaults] applied and `name` added. They include secrets.

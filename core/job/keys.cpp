@@ -1,5 +1,6 @@
 #include "job/keys.h"
 
+#include "job/notify_keys.h"
 #include "job/table_keys.h"
 #include "schedule/duration.h"
 #include "schedule/wording.h"
@@ -123,7 +124,8 @@ constexpr auto rows = std::to_array<JobKey>({
      [](const Setting& s, Draft& d) { d.job.retryDelay = s.duration(); }},
     {"rerun_lost", Stored, NoTimes, AnyJob, IsFlag, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.rerunLost = s.flag(); }},
-    {"notify", notifyKeys, NoTimes, AnyJob, Droppable, [](const Job& j) { return !j.notify; }, readNotify},
+    {"notify", notifyKeys, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.notify.isEmpty(); },
+     readNotify},
     {"overdue_after", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.overdueAfter = s.optionalDuration(); }},
     {"deadline", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
@@ -211,6 +213,7 @@ void assemble(Draft& draft) {
         job.lock->key = job.lock->key.isEmpty() ? job.name : job.lock->key;
         job.lock->ttl = job.lock->ttl == 0ms ? job.lease : job.lock->ttl;
     }
+    completeNotify(job);
     job.isPlain = everyKeyAllowsPlain(job);
     if (!draft.expression.isEmpty()) {
         job.schedule = scheduleOf(draft);

@@ -23,6 +23,8 @@ struct Draft {
 
     /// Whether an unknown key within a table is passed over.
     bool tolerant = false;
+    /// Whether the keys are those of [cluster].
+    bool isCluster = false;
 };
 
 /// Every job key, in the order of the reference.

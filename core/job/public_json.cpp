@@ -2,6 +2,7 @@
 
 #include "job/keys.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 
 namespace solocron {
@@ -16,6 +17,18 @@ QJsonObject storedMembersOf(const QJsonObject& table, MemberKeys members) {
         }
     }
     return stored;
+}
+
+/// For a table, or a list of them.
+QJsonValue storedPartOf(const QJsonValue& value, MemberKeys members) {
+    if (!value.isArray()) {
+        return storedMembersOf(value.toObject(), members);
+    }
+    QJsonArray tables;
+    for (const QJsonValueConstRef table : value.toArray()) {
+        tables.append(storedMembersOf(table.toObject(), members));
+    }
+    return tables;
 }
 
 bool succeeds(auto attempt) {
@@ -34,7 +47,7 @@ QByteArray publicJsonOf(const QJsonObject& keys, const Job& job) {
     for (auto key = keys.begin(); key != keys.end(); ++key) {
         const JobKey* row = findJobKey(key.key());
         if (row != nullptr && row->members != nullptr) {
-            stored.insert(key.key(), storedMembersOf(key.value().toObject(), row->members()));
+            stored.insert(key.key(), storedPartOf(key.value(), row->members()));
         } else if (row != nullptr && row->secrecy == Secrecy::Stored) {
             stored.insert(key.key(), key.value());
         }

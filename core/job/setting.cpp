@@ -121,6 +121,14 @@ QString Setting::url() const {
     return url;
 }
 
+QString Setting::targetUrl() const {
+    QString url = text().trimmed();
+    if (!mayBeUrl(url, {"http", "https", "smtp", "smtps"})) {
+        refuse("must be a valid URL that starts with http://, https://, smtp:// or smtps://");
+    }
+    return url;
+}
+
 std::optional<QString> Setting::proxyUrl() const {
     if (value_ == false) {
         return std::nullopt;

@@ -42,6 +42,8 @@ public:
     qsizetype choice(const QStringList& choices) const;
     /// An http or https URL, which may hold ${NAME}.
     QString url() const;
+    /// The same, or an smtp or smtps URL.
+    QString targetUrl() const;
     /// The URL of a proxy, which may hold ${NAME}. None for `false`.
     std::optional<QString> proxyUrl() const;
 

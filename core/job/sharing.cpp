@@ -44,10 +44,7 @@ void shareJob(Job& job, const Job& original) {
     if (job.http && original.http) {
         shareRequest(*job.http, *original.http);
     }
-    if (job.notify && original.notify) {
-        shareIfEqual(job.notify->url, original.notify->url);
-        shareIfEqual(job.notify->proxy, original.notify->proxy);
-    }
+    shareIfEqual(job.notify, original.notify);
 }
 
 } // namespace

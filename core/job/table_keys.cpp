@@ -10,20 +10,9 @@ namespace {
 
 /// Fills in `spec`, a part of the draft, which is left empty if a member is wrong.
 template <typename Spec>
-void readMembers(const Setting& table, MemberKeys keys, std::optional<Spec>& spec, Draft& draft) {
-    QStringList names;
-    for (const MemberKey& key : keys) {
-        names += key.name;
-    }
+void readSpec(const Setting& table, MemberKeys keys, std::optional<Spec>& spec, Draft& draft) {
     try {
-        for (const Setting& member : table.members()) {
-            if (const qsizetype index = names.indexOf(member.key()); index >= 0) {
-                keys[index].read(member, draft);
-            } else if (!draft.tolerant) {
-                names.sort();
-                member.refuseAsUnknown(names);
-            }
-        }
+        readMembers(table, keys, draft);
     } catch (const InputError&) {
         spec.reset();
         throw;
@@ -42,26 +31,6 @@ QString readMethod(const Setting& method) {
     return method.text().toUpper();
 }
 
-TextMap readHeaders(const Setting& headers) {
-    for (const Setting& header : headers.members()) {
-        if (!isHttpToken(header.key())) {
-            headers.refuse("has a name that HTTP does not allow; write { Name = \"value\" }");
-        }
-        if (header.scalar().contains('\n') || header.scalar().contains('\r')) {
-            header.refuse("must be on one line");
-        }
-    }
-    return headers.textMap();
-}
-
-QList<Setting> someItems(const Setting& list) {
-    QList<Setting> items = list.items();
-    if (items.isEmpty()) {
-        list.refuse("must not be empty");
-    }
-    return items;
-}
-
 QList<int> readStatuses(const Setting& expect) {
     QList<int> statuses;
     for (const Setting& status : someItems(expect)) {
@@ -75,20 +44,6 @@ QString readLockKey(const Setting& key) {
         key.refuse("must not start with solocron:{, where Solocron keeps its own data");
     }
     return key.text();
-}
-
-const QStringList& notifyEvents() {
-    static const QStringList events{"failed", "timed_out", "lost", "missed", "overdue", "recovered"};
-    return events;
-}
-
-QStringList readEvents(const Setting& on, bool tolerant) {
-    QStringList events;
-    for (const Setting& event : someItems(on)) {
-        events += tolerant ? event.text().toLower() : notifyEvents()[event.choice(notifyEvents())];
-    }
-    events.removeDuplicates();
-    return events;
 }
 
 /// A firing that is later than the hold is missed, so the hold limits lateness as max_late does.
@@ -125,15 +80,42 @@ constexpr auto lockRows = std::to_array<MemberKey>({
      [](const Setting& s, Draft& d) { d.job.lock->hold = s.duration(); }},
 });
 
-constexpr auto notifyRows = std::to_array<MemberKey>({
-    {"url", Secrecy::Secret, alwaysPlain, [](const Setting& s, Draft& d) { d.job.notify->url = s.url(); }},
-    {"on", Secrecy::Stored, alwaysPlain,
-     [](const Setting& s, Draft& d) { d.job.notify->on = readEvents(s, d.tolerant); }},
-    {"proxy", Secrecy::Secret, alwaysPlain,
-     [](const Setting& s, Draft& d) { d.job.notify->proxy = s.proxyUrl(); }},
-});
-
 } // namespace
+
+void readMembers(const Setting& table, MemberKeys keys, Draft& draft) {
+    QStringList names;
+    for (const MemberKey& key : keys) {
+        names += key.name;
+    }
+    for (const Setting& member : table.members()) {
+        if (const qsizetype index = names.indexOf(member.key()); index >= 0) {
+            keys[index].read(member, draft);
+        } else if (!draft.tolerant) {
+            names.sort();
+            member.refuseAsUnknown(names);
+        }
+    }
+}
+
+TextMap readHeaders(const Setting& headers) {
+    for (const Setting& header : headers.members()) {
+        if (!isHttpToken(header.key())) {
+            headers.refuse("has a name that HTTP does not allow; write { Name = \"value\" }");
+        }
+        if (header.scalar().contains('\n') || header.scalar().contains('\r')) {
+            header.refuse("must be on one line");
+        }
+    }
+    return headers.textMap();
+}
+
+QList<Setting> someItems(const Setting& list) {
+    QList<Setting> items = list.items();
+    if (items.isEmpty()) {
+        list.refuse("must not be empty");
+    }
+    return items;
+}
 
 MemberKeys httpKeys() {
     return httpRows;
@@ -143,23 +125,14 @@ MemberKeys lockKeys() {
     return lockRows;
 }
 
-MemberKeys notifyKeys() {
-    return notifyRows;
-}
-
 void readHttp(const Setting& table, Draft& draft) {
     draft.job.http = HttpSpec{.method = table.json().toObject().contains("body") ? "POST" : "GET"};
-    readMembers(table, httpRows, draft.job.http, draft);
+    readSpec(table, httpRows, draft.job.http, draft);
 }
 
 void readLock(const Setting& table, Draft& draft) {
     draft.job.lock = LockSpec{};
-    readMembers(table, lockRows, draft.job.lock, draft);
-}
-
-void readNotify(const Setting& table, Draft& draft) {
-    draft.job.notify = NotifySpec{.on = notifyEvents()};
-    readMembers(table, notifyRows, draft.job.notify, draft);
+    readSpec(table, lockRows, draft.job.lock, draft);
 }
 
 } // namespace solocron

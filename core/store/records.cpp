@@ -54,6 +54,14 @@ TextMap recordTexts(const QJsonValue& value) {
     return texts;
 }
 
+QJsonObject textsAsJson(const TextMap& texts) {
+    QJsonObject stored;
+    for (const auto& [name, text] : texts.asKeyValueRange()) {
+        stored.insert(name, text);
+    }
+    return stored;
+}
+
 NodeRecord::State nodeStateNamed(const QString& name) {
     const auto* const found = std::ranges::find(nodeStateNames, name);
     // A state that a later version added takes no work.
@@ -119,25 +127,25 @@ std::optional<NodeRecord> parseNode(const QString& holder, const QByteArray& jso
                       .error = record[u"error"].toString(),
                       .state = nodeStateNamed(record[u"state"].toString()),
                       .table = record[u"table"].toString(),
+                      .notify = recordTexts(record[u"notify"]),
                       .joinedAt = recordTime(record[u"joined_at"]).value_or(*seenAt),
                       .seenAt = *seenAt,
                       .replaced = record[u"replaced"].toBool()};
 }
 
 QByteArray toJson(const NodeRecord& node) {
-    QJsonObject labels;
-    for (const auto& [name, value] : node.labels.asKeyValueRange()) {
-        labels.insert(name, value);
-    }
     QJsonObject record{{"name", node.name},
                        {"host", node.host},
                        {"version", node.version},
-                       {"labels", labels},
+                       {"labels", textsAsJson(node.labels)},
                        {"slots", node.slots},
                        {"running", node.running},
                        {"clock_offset_ms", qint64(node.clockOffset.count())},
                        {"error", node.error},
                        {"state", nodeStateNames.at(static_cast<size_t>(node.state))}};
+    if (!node.notify.isEmpty()) {
+        record.insert("notify", textsAsJson(node.notify));
+    }
     if (node.joinedAt != Instant()) {
         record.insert("joined_at", epochMs(node.joinedAt));
     }

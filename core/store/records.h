@@ -29,6 +29,8 @@ struct NodeRecord {
     State state = State::Up;
     /// A fingerprint of its job table; empty at first, and starts with ~ while the table is changing.
     QString table;
+    /// The targets of its [cluster]: an id → the events that it wants, as words.
+    TextMap notify;
 
     // Set by Redis.
     Instant joinedAt;

@@ -17,7 +17,7 @@ Task<> Alerter::exchange() {
     tried_.erase(tried_.begin(), tried_.begin() + std::ssize(tried));
     for (const store::Alert& alert : due) {
         // If this node's definition has no `notify`, the alert is left for another node to send.
-        if (const EntryPtr entry = book_.find(alert.job); entry && entry->job()->notify) {
+        if (const EntryPtr entry = book_.find(alert.job); entry && !entry->job()->notify.isEmpty()) {
             spawn(deliver(alert, entry->job()));
         }
     }
@@ -27,11 +27,11 @@ Task<> Alerter::deliver(store::Alert alert, JobPtr job) {
     ++sending_;
     run::HttpResponse response;
     try {
-        const run::HttpRequest request{.url = fillPlaceholders(job->notify->url),
+        const run::HttpRequest request{.url = fillPlaceholders(job->notify.first().url),
                                        .method = "POST",
                                        .headers = {{"Content-Type", "application/json"}},
                                        .body = alertBody(link_.options.space, *job, alert.json),
-                                       .proxy = fillPlaceholdersIfAny(job->notify->proxy)};
+                                       .proxy = fillPlaceholdersIfAny(job->notify.first().proxy)};
         response = co_await http_.send(request, 10s);
     } catch (const Error& error) {
         response.error = error.message();

@@ -2,6 +2,7 @@
 
 #include "job/health.h"
 #include "store/reading/queries_pipeline.h"
+#include "store/reading/undelivered_alert.h"
 #include "store/records.h"
 #include "store/store.h"
 
@@ -100,6 +101,9 @@ public:
     Task<QStringList> jobsWithQueuedRuns();
     /// Each job's first `limit` queued runs, in the order that they may start.
     Task<std::vector<Run>> queued(QStringList jobs, int limit);
+
+    /// By job, with the cluster's first. It takes one command while there are none.
+    Task<std::vector<UndeliveredAlert>> undeliveredAlerts();
 
     /// A stream's last `limit` entries after the id, newest first. An empty id is before them all.
     Task<std::vector<StreamEntry>> newest(QByteArray stream, QByteArray after, int limit);

@@ -7,6 +7,35 @@
 #include <array>
 
 namespace solocron::store {
+namespace {
+
+/// Whether a node of release 0.1 would send the same.
+bool isPlainWebhook(const NotifySpec& target) {
+    return !target.isMail() && target.headers.isEmpty() && target.body.isEmpty() && target.tail == 0;
+}
+
+/// `notify` is the set of events that any target wants, and `targets` that of each. See lib/channels.lua.
+void addTargets(QJsonObject& policy, const QList<NotifySpec>& targets) {
+    if (targets.isEmpty()) {
+        return;
+    }
+    QJsonObject ofAny;
+    QJsonArray ofEach;
+    for (const NotifySpec& target : targets) {
+        QJsonObject events;
+        for (const QString& event : target.on) {
+            events.insert(event, true);
+            ofAny.insert(event, true);
+        }
+        ofEach.append(events);
+    }
+    policy.insert("notify", ofAny);
+    if (targets.size() > 1 || !isPlainWebhook(targets.first())) {
+        policy.insert("targets", ofEach);
+    }
+}
+
+} // namespace
 
 Duration lateLimit(const Job& job) {
     // No claim is instant, so a max_late of zero means "not noticeably late".
@@ -28,18 +57,14 @@ QByteArray policyJson(const Job& job) {
             policy.insert(key, value);
         }
     };
-    QJsonObject notifyOn;
-    for (const QString& event : job.notify ? job.notify->on : QStringList()) {
-        notifyOn.insert(event, true);
-    }
     addIf(job.retries > 0, "retry_delay", ms(job.retryDelay));
     addIf(job.rerunLost, "rerun_lost", true);
     addIf(job.runOn == RunOn::All, "all", true);
     addIf(job.shards > 1, "shards", job.shards);
     addIf(!job.after.isEmpty(), "after", QJsonArray::fromStringList(job.after));
     addIf(job.sameNode, "same_node", true);
-    addIf(job.notify.has_value(), "notify", notifyOn);
     addIf(job.overdueAfter.has_value(), "overdue_after", ms(job.overdueAfter.value_or(0ms)));
+    addTargets(policy, job.notify);
     return QJsonDocument(policy).toJson(QJsonDocument::Compact);
 }
 

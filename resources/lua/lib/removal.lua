@@ -1,5 +1,6 @@
 -- Deletes a job that no node runs, with its records and output.
 local budget = require 'lib.budget'
+local channels = require 'lib.channels'
 local feeds = require 'lib.feeds'
 local followers = require 'lib.followers'
 local jobs = require 'lib.jobs'
@@ -17,13 +18,14 @@ function removal.delete(job)
     job.retired, job.parked = true, false
     followers.update_all(job)
     jobs.unmark(job)
-    for _, family in ipairs({ keys.job, keys.queue, keys.runs, keys.problems, keys.unsent, keys.backfilled }) do
+    channels.delete_all(job)
+    for _, family in ipairs({ keys.job, keys.queue, keys.runs, keys.problems, keys.backfilled }) do
         writes.add('UNLINK', family(name))
     end
     -- Keep `followers`: the jobs that run after this one must still do so if it comes back.
     if job.followers then jobs.set(job, 'followers', job.followers) end
     for _, key in ipairs({
-        keys.cursors, keys.redefined, keys.waiting, keys.alerts, keys.overdue, keys.retired, keys.parked,
+        keys.cursors, keys.redefined, keys.waiting, keys.overdue, keys.retired, keys.parked,
     }) do
         writes.gather('ZREM', key, name)
     end

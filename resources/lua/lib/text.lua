@@ -19,4 +19,9 @@ function text.decode_object(json)
     return ok and type(value) == 'table' and value or nil
 end
 
+-- Whether a list of words, which may be false, has this one.
+function text.has_word(words, word)
+    return string.find(' ' .. (words or '') .. ' ', ' ' .. word .. ' ', 1, true) ~= nil
+end
+
 return text

@@ -84,7 +84,7 @@ private Q_SLOTS:
         const Job seen = jobFromPublicJson("a", job.publicJson);
         QCOMPARE(firings(seen.schedule, "2027-01-01T00:00:00Z", 3),
                  firings(job.schedule, "2027-01-01T00:00:00Z", 3));
-        QVERIFY(seen.http && seen.notify && seen.retries == 2 && seen.lock->key == "a" &&
+        QVERIFY(seen.http && seen.notify.size() == 1 && seen.retries == 2 && seen.lock->key == "a" &&
                 seen.lock->ttl == 9s);
     }
 

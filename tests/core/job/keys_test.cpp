@@ -45,7 +45,7 @@ private Q_SLOTS:
         const Job routed = jobWith("http = { url = '${U}', proxy = 'socks5://p', redirects = 3 }\n"
                                    "notify = { url = '${U}', proxy = '${P}' }");
         QVERIFY(routed.http->proxy == "socks5://p" && routed.http->redirects == 3 &&
-                routed.notify->proxy == "${P}");
+                routed.notify.at(0).proxy == "${P}");
         QVERIFY(
             !jobWith("http = { url = '${U}', proxy = false }\n[defaults]\nhttp.proxy = '${P}'").http->proxy);
         QCOMPARE(jobWith("http = { url = 'https://example.com', body = 'x' }").http->method, "POST");
@@ -67,11 +67,12 @@ private Q_SLOTS:
             commandJobWith("notify = { url = 'https://example.com', on = 'lost' }\nping = '${PING}'\n"
                            "overdue_after = '2d'\noutput = '1MiB'\nkeep_runs = 7\ndescription = 'd'\n"
                            "tags = ['x']\nafter = 'b'\nsame_node = true");
-        QVERIFY(job.notify->on == QStringList{"lost"} && job.ping == "${PING}" && job.overdueAfter == 48h);
+        QVERIFY(job.notify.at(0).on == QStringList{"lost"} && job.ping == "${PING}" &&
+                job.overdueAfter == 48h);
         QVERIFY(job.outputLimit == 1 << 20 && job.keepRuns == 7 && job.after == QStringList{"b"} &&
                 job.sameNode);
         QVERIFY(job.description == "d" && job.tags == QStringList{"x"});
-        QCOMPARE(commandJobWith("notify.url = 'https://example.com'").notify->on.size(), 6);
+        QCOMPARE(commandJobWith("notify.url = 'https://example.com'").notify.at(0).on.size(), 8);
         QCOMPARE(commandJobWith("output = 'none'").outputLimit, 0);
     }
 
