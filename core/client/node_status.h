@@ -27,6 +27,8 @@ struct NodeStatus {
     Instant seenAt;
     /// A rejected reload, or why it cannot claim.
     QString error;
+    /// How it measures commands: "cgroup" or "sampling". Empty for a release that does not.
+    QString meter;
     /// Sorted names: the jobs in its files, and those for which another definition is in force.
     QStringList jobs;
     QStringList outdated;

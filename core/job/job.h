@@ -16,6 +16,8 @@ struct CommandSpec {
     QString envFile;
     QString dir;
     QString user;
+    /// In bytes, for all of its processes together.
+    std::optional<qint64> memoryLimit;
 };
 
 /// The URLs, header values and body may hold ${NAME}.

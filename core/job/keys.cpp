@@ -49,6 +49,18 @@ void readSlowAfter(const Setting& slowAfter, Draft& draft) {
     draft.job.canBeSlow = draft.job.slowAfter.has_value();
 }
 
+std::optional<qint64> readMemoryLimit(const Setting& limit) {
+    const QString written = limit.scalar();
+    if (written.trimmed().toLower() == "none") {
+        return {};
+    }
+    const qint64 bytes = limit.blaming([&] { return parseSize(written); });
+    if (bytes < 1 << 20) {
+        limit.refuse("must be at least 1MiB; a bare number is bytes");
+    }
+    return bytes;
+}
+
 QString readZoneName(const Setting& zone) {
     return zone.blaming([&] { return zoneNamed(zone.text()); });
 }
@@ -94,6 +106,8 @@ constexpr auto rows = std::to_array<JobKey>({
      [](const Setting& s, Draft& d) { d.command.env = s.textMap(); }},
     {"env_file", Stored, NoTimes, WithCommand, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.command.envFile = s.text(); }},
+    {"memory_limit", Stored, NoTimes, WithCommand, Droppable, alwaysPlain,
+     [](const Setting& s, Draft& d) { d.command.memoryLimit = readMemoryLimit(s); }},
     {"http", httpKeys, NoTimes, AnyJob, Droppable, alwaysPlain, readHttp},
     {"timeout", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.timeout = s.optionalDuration(); }},

@@ -19,6 +19,8 @@ struct Options {
     std::optional<Duration> stopTimeout;
     /// Where to serve probes and metrics, as [host]:port. Empty: nowhere.
     QString listen;
+    /// A cgroup's folder that has been through run::occupyCgroup(). Empty: commands are sampled.
+    QString cgroup;
 };
 
 } // namespace solocron::node

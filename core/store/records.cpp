@@ -126,6 +126,7 @@ std::optional<NodeRecord> parseNode(const QString& holder, const QByteArray& jso
                       .clockOffset = Duration(record[u"clock_offset_ms"].toInteger()),
                       .error = record[u"error"].toString(),
                       .state = nodeStateNamed(record[u"state"].toString()),
+                      .meter = record[u"meter"].toString(),
                       .table = record[u"table"].toString(),
                       .notify = recordTexts(record[u"notify"]),
                       .joinedAt = recordTime(record[u"joined_at"]).value_or(*seenAt),
@@ -145,6 +146,9 @@ QByteArray toJson(const NodeRecord& node) {
                        {"state", nodeStateNames.at(static_cast<size_t>(node.state))}};
     if (!node.notify.isEmpty()) {
         record.insert("notify", textsAsJson(node.notify));
+    }
+    if (!node.meter.isEmpty()) {
+        record.insert("meter", node.meter);
     }
     if (node.joinedAt != Instant()) {
         record.insert("joined_at", epochMs(node.joinedAt));

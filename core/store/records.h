@@ -27,6 +27,8 @@ struct NodeRecord {
     /// A rejected reload, or why it cannot claim.
     QString error;
     State state = State::Up;
+    /// How it measures commands: "cgroup" or "sampling". Empty for a release that does not.
+    QString meter;
     /// A fingerprint of its job table; empty at first, and starts with ~ while the table is changing.
     QString table;
     /// The targets of its [cluster]: an id → the events that it wants, as words.

@@ -76,6 +76,7 @@ NodeStatus Member::status() const {
             .joinedAt = record.joinedAt,
             .seenAt = record.seenAt,
             .error = record.error,
+            .meter = record.meter,
             .jobs = table->jobs};
 }
 
