@@ -4,7 +4,23 @@
 
 #include <QList>
 
+#include <vector>
+
 namespace solocron::client {
+
+/// What a call with a limit found. Whoever shows it must say if there is more.
+template <typename Item>
+struct Listing {
+    std::vector<Item> items;
+    bool hasMore = false;
+
+    void cutTo(size_t limit) {
+        if (items.size() > limit) {
+            items.resize(limit);
+            hasMore = true;
+        }
+    }
+};
 
 /// Something that an operator or a node did.
 struct Event {
@@ -44,8 +60,10 @@ struct RunQuery {
     std::optional<Instant> since;
     std::optional<Instant> until;
     int limit = 50;
+    /// Empty: any. Else the runs that ran there, or wait for that node alone.
+    QString node;
 
-    /// Whether its outcome and times fit.
+    /// Whether its outcome, times and node fit.
     bool admits(const Run& run) const;
 };
 

@@ -14,6 +14,13 @@
 namespace solocron::client {
 
 class Context;
+// These are in client/lookup/.
+class JobFilter;
+struct DayStats;
+struct Definition;
+struct OutputMatches;
+struct OutputQuery;
+struct Upcoming;
 
 struct Cancellation {
     /// Queued runs that were dropped.
@@ -75,14 +82,26 @@ public:
 
     /// Queued, running and final records, newest first.
     Task<std::vector<Run>> runs(RunQuery query);
+    /// The same, and whether the limit left any out.
+    Task<Listing<Run>> runListing(RunQuery query);
     /// Each job's last `count` final records, newest first. An unknown job has none.
     Task<QHash<QString, std::vector<Run>>> recentRuns(QStringList jobs, int count);
     /// One record as it is now; with no id, the job's newest run that started.
     Task<Run> run(QString job, QString id);
     /// Empty if the run printed nothing, or its output is no longer kept. It grows twice a second.
     Task<Output> output(QString runId);
-    /// Newest first.
-    Task<std::vector<Event>> events(int limit);
+    /// The lines of kept output that have a text.
+    Task<OutputMatches> searchOutput(OutputQuery query);
+    /// Newest first. With a target, those about it, and for a job also those about every job.
+    Task<Listing<Event>> events(int limit, QString target = {});
+
+    /// The definition in force, and then the earlier ones that are kept, newest first.
+    Task<std::vector<Definition>> definitions(QString job);
+    /// The last so many days on which anything was counted, newest first and then by job. With no jobs, of
+    /// all.
+    Task<std::vector<DayStats>> stats(QStringList jobs, int days);
+    /// The firings that no pause covers, and the runs that wait for a time, soonest first.
+    Task<Listing<Upcoming>> upcoming(JobFilter filter, Instant until, int limit);
 
     /// One record a part: queued, or skipped with the reason. A paused job needs `force`.
     Task<std::vector<Run>> trigger(QString job, bool force);

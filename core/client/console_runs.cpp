@@ -1,6 +1,7 @@
 #include "client/console.h"
 
 #include "client/context.h"
+#include "client/diagnosis/wording.h"
 #include "client/reading/history.h"
 #include "store/reading/stored_output.h"
 
@@ -12,13 +13,15 @@ void append(std::vector<Run>& runs, std::vector<Run> more) {
 }
 
 /// Queued records and then running ones, the order in which a run moves, so that none slips between.
-Task<std::vector<Run>> unfinishedRuns(Context* context, QStringList jobs) {
+/// It reads a full queue's length of each job's queued runs, or `limit` if that is more.
+Task<std::vector<Run>> unfinishedRuns(Context* context, QStringList jobs, int limit) {
     auto readingFleet = context->fleet.withoutTables();
     QStringList waiting = co_await context->queries.jobsWithQueuedRuns();
     const Fleet fleet = co_await readingFleet;
     const QSet<QString> wanted(jobs.begin(), jobs.end());
     waiting.removeIf([&wanted](const QString& job) { return !wanted.contains(job); });
-    std::vector<Run> runs = co_await context->queries.queued(waiting, store::Operations::queueLimit);
+    std::vector<Run> runs =
+        co_await context->queries.queued(waiting, std::max<int>(limit, store::Operations::queueLimit));
     std::vector<store::RunningRecord> running = co_await context->queries.running(fleet.holders);
     for (store::RunningRecord& record : running) {
         if (wanted.contains(record.run.job)) {
@@ -31,17 +34,12 @@ Task<std::vector<Run>> unfinishedRuns(Context* context, QStringList jobs) {
 /// Every record of a job that had not ended before `since`, up to `limit` final ones, newest first.
 Task<std::vector<Run>> recordsOf(Context* context, QString job, std::optional<Instant> since, int limit) {
     const RunQuery query{.jobs = {job}, .since = since, .limit = limit};
-    std::vector<Run> runs = co_await unfinishedRuns(context, query.jobs);
+    std::vector<Run> runs = co_await unfinishedRuns(context, query.jobs, 0);
     std::vector<Run> ended = co_await finalRuns(context, query);
     append(runs, std::move(ended));
     keepLatestOfEach(runs);
     sortNewestFirst(runs);
     co_return runs;
-}
-
-/// An id is drawn from Redis's clock, in microseconds, before its run ends. Allows for a stepped clock.
-Instant beforeDrawing(const QString& id) {
-    return fromEpochMs(id.toLongLong() / 1000) - 1s;
 }
 
 Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
@@ -62,17 +60,36 @@ Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
     }
 }
 
+/// Records outlast their nodes, so only a name that matches neither is a slip.
+Task<> requireNodeOnRecord(Context* context, RunQuery query) {
+    const Fleet fleet = co_await context->fleet.withoutTables();
+    if (fleet.find(query.node) != nullptr) {
+        co_return;
+    }
+    const RunQuery any{.jobs = query.jobs, .limit = 1, .node = query.node};
+    const std::vector<Run> runs = co_await finalRuns(context, any);
+    if (runs.empty()) {
+        throw unknownName("node", query.node, fleet.names());
+    }
+}
+
 } // namespace
 
 Task<std::vector<Run>> Console::runs(RunQuery query) {
-    if (query.jobs.isEmpty()) {
-        query.jobs = co_await context_->queries.jobNames();
-    } else if (query.jobs.size() == 1) {
-        co_await context_->requireJob(query.jobs.first());
+    Listing<Run> listing = co_await runListing(query);
+    co_return std::move(listing.items);
+}
+
+Task<Listing<Run>> Console::runListing(RunQuery query) {
+    query.jobs = co_await context_->jobsOrAll(query.jobs);
+    if (!query.node.isEmpty()) {
+        co_await requireNodeOnRecord(context_.get(), query);
     }
+    // One more than the limit shows whether there are more.
+    const int limit = query.limit++;
     std::vector<Run> runs;
     if (query.outcomes.isEmpty() || !std::ranges::all_of(query.outcomes, isFinal)) {
-        runs = co_await unfinishedRuns(context_.get(), query.jobs);
+        runs = co_await unfinishedRuns(context_.get(), query.jobs, query.limit);
     }
     std::vector<Run> ended = co_await finalRuns(context_.get(), query);
     append(runs, std::move(ended));
@@ -82,9 +99,10 @@ Task<std::vector<Run>> Console::runs(RunQuery query) {
     std::ranges::sort(runs, std::greater(), [](const Run& run) {
         return std::tuple(run.outcome == Outcome::Running, timeOf(run), run.id);
     });
-    runs.resize(std::min<size_t>(runs.size(), query.limit));
-    sortNewestFirst(runs);
-    co_return runs;
+    Listing<Run> listing{std::move(runs)};
+    listing.cutTo(limit);
+    sortNewestFirst(listing.items);
+    co_return listing;
 }
 
 Task<QHash<QString, std::vector<Run>>> Console::recentRuns(QStringList jobs, int count) {
@@ -120,14 +138,24 @@ Task<Output> Console::output(QString runId) {
     co_return output;
 }
 
-Task<std::vector<Event>> Console::events(int limit) {
-    auto checkingFormat = context_->queries.meta();
-    auto reading = context_->queries.newest(context_->store.keys().events(), QByteArray(), limit);
-    co_await checkingFormat;
-    const std::vector<store::StreamEntry> entries = co_await reading;
-    std::vector<Event> events;
-    std::ranges::transform(entries, std::back_inserter(events), eventIn);
-    co_return events;
+Task<Listing<Event>> Console::events(int limit, QString target) {
+    constexpr int moreThanAreKept = 100'000;
+    co_await context_->queries.meta();
+    const QStringList names{target};
+    const std::vector<store::JobRecord> job = co_await context_->queries.jobs(names);
+    const int count = target.isEmpty() ? limit + 1 : moreThanAreKept;
+    const QByteArray stream = context_->store.keys().events();
+    const std::vector<store::StreamEntry> entries =
+        co_await context_->queries.newest(stream, QByteArray(), count);
+    Listing<Event> listing;
+    for (const store::StreamEntry& entry : entries) {
+        Event event = eventIn(entry);
+        if (target.isEmpty() || event.target == target || (!job.empty() && event.target == everyJob)) {
+            listing.items.push_back(std::move(event));
+        }
+    }
+    listing.cutTo(limit);
+    co_return listing;
 }
 
 } // namespace solocron::client

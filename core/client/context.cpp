@@ -82,6 +82,15 @@ Task<store::JobRecord> Context::requireJob(QString name) {
     co_return std::move(records.front());
 }
 
+Task<QStringList> Context::jobsOrAll(QStringList names) {
+    if (names.isEmpty()) {
+        names = co_await queries.jobNames();
+    } else if (names.size() == 1) {
+        co_await requireJob(names.first());
+    }
+    co_return names;
+}
+
 Task<std::vector<store::JobRecord>> Context::requireJobs(QStringList names) {
     names.removeAll(everyJob);
     auto readingMeta = queries.meta();

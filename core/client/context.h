@@ -26,6 +26,8 @@ public:
     Task<store::JobRecord> requireJob(QString name);
     /// The same for several, where `everyJob` passes. Gives the records of the rest.
     Task<std::vector<store::JobRecord>> requireJobs(QStringList names);
+    /// With no names, those of every job. One name must be known, as for `requireJob`.
+    Task<QStringList> jobsOrAll(QStringList names);
 
     store::Store store;
     store::Queries queries{store};

@@ -46,6 +46,8 @@ QJsonObject jobToJson(const JobStatus& job) {
             {"zone", job.zone},
             {"state", nameOf(job.state)},
             {"reason", jsonText(job.reason)},
+            {"health", nameOf(job.health)},
+            {"health_reason", jsonText(job.healthReason)},
             {"pause", pauseToJson(job.pause)},
             {"digest", job.digest},
             {"next_at", jsonScheduled(job.nextAt)},

@@ -34,6 +34,8 @@ QString tomlKey(const QString& key) {
     return bare.match(key).hasMatch() ? key : tomlString(key);
 }
 
+} // namespace
+
 QString tomlValue(const QJsonValue& value) {
     QStringList parts;
     if (value.isArray()) {
@@ -50,8 +52,6 @@ QString tomlValue(const QJsonValue& value) {
     }
     return value.isBool() || value.isDouble() ? value.toVariant().toString() : tomlString(value.toString());
 }
-
-} // namespace
 
 QString jobToToml(const QString& name, const QJsonObject& keys) {
     QStringList order = keys.keys();

@@ -4,6 +4,9 @@
 
 namespace solocron {
 
+/// One value, as TOML on one line.
+QString tomlValue(const QJsonValue& value);
+
 /// The `[jobs.NAME]` table with these job keys, as TOML that ends in a newline. It checks nothing:
 /// give the result to parseJobs for that.
 QString jobToToml(const QString& name, const QJsonObject& keys);

@@ -6,6 +6,7 @@ namespace solocron::cli {
 namespace {
 
 struct EventsOptions {
+    QString target;
     std::optional<int> limit;
     bool json = false;
 };
@@ -22,18 +23,24 @@ QStringList eventRow(const client::Event& event) {
 }
 
 void listEvents(Console& console, const EventsOptions& options) {
-    const std::vector<client::Event> events = blockOn(console.events(options.limit.value_or(100)));
+    const auto [events, hasMore] = blockOn(console.events(options.limit.value_or(100), options.target));
     if (options.json) {
         printJson(events, eventToJson);
     } else {
-        printRows(events, {"TIME", "ACTION", "TARGET", "BY", "DETAIL"}, eventRow, "no events are on record");
+        printRows(events, {"TIME", "ACTION", "TARGET", "BY", "DETAIL"}, eventRow,
+                  options.target.isEmpty() ? "no events are on record"
+                                           : "no events about that are on record");
+    }
+    if (hasMore) {
+        printCutNotice("newest", std::ssize(events), "a TARGET");
     }
 }
 
 void addEventsCommand(CLI::App& app) {
     const auto options = std::make_shared<EventsOptions>();
     CLI::App& command = addCommand(app, "events", "List who triggered, paused, cancelled or unlocked what",
-                                   "solocron events\nsolocron events --limit 1000 --json");
+                                   "solocron events nightly-report\nsolocron events --limit 1000 --json");
+    addText(command, "TARGET", options->target, "A job, a node or a lock's key (default: all)");
     addNumber(command, "--limit", options->limit, 1, 1'000'000,
               "At most this many, newest first (default: 100)");
     addJsonFlag(command, options->json);

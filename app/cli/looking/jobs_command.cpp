@@ -1,3 +1,4 @@
+#include "cli/looking/job_filter_options.h"
 #include "cli/shared/commands.h"
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
@@ -6,40 +7,49 @@
 namespace solocron::cli {
 namespace {
 
+struct JobsOptions {
+    JobFilterOptions jobs;
+    bool json = false;
+};
+
 QStringList jobRow(const client::JobStatus& job, Instant now) {
     QStringList nodes;
     std::ranges::transform(job.running, std::back_inserter(nodes), &Run::node);
     nodes.removeDuplicates();
-    QStringList notes{job.overdue ? "overdue" : "",
-                      job.queued > 0 ? QString("%1 queued").arg(job.queued) : "", job.reason};
+    QStringList notes{job.overdue && job.health != Health::Overdue ? "overdue" : "",
+                      job.queued > 0 ? QString("%1 queued").arg(job.queued) : "",
+                      job.healthReason.isEmpty() ? job.reason : job.healthReason};
     notes.removeAll(QString());
     const QString zone = job.zone == "UTC" || job.schedule.isEmpty() ? QString() : " (" + job.zone + ')';
     const QString last =
         job.last ? nameOf(job.last->outcome) + ' ' + client::relative(client::timeOf(*job.last), now)
                  : QString();
-    return {job.name, job.schedule + zone, nameOf(job.state), timeCell(job.nextAt), client::listed(nodes, 2),
+    return {job.name, job.schedule + zone, nameOf(job.health), timeCell(job.nextAt), client::listed(nodes, 2),
             last,     notes.join("; ")};
 }
 
-void listJobs(Console& console, bool json) {
-    const std::vector<client::JobStatus> jobs = blockOn(console.jobs());
-    if (json) {
+void listJobs(Console& console, const JobsOptions& options) {
+    std::vector<client::JobStatus> jobs = blockOn(console.jobs());
+    const client::JobFilter filter = options.jobs.filter();
+    std::erase_if(jobs, [&filter](const client::JobStatus& job) { return !filter.admits(job); });
+    if (options.json) {
         printJson(jobs, jobToJson);
         return;
     }
     const Instant now = blockOn(console.now());
     const auto toRow = [now](const client::JobStatus& job) { return jobRow(job, now); };
-    printRows(jobs, {"JOB", "SCHEDULE", "STATE", "NEXT", "RUNNING ON", "LAST", "NOTE"}, toRow,
-              "no node has any job");
+    printRows(jobs, {"JOB", "SCHEDULE", "HEALTH", "NEXT", "RUNNING ON", "LAST", "NOTE"}, toRow,
+              options.jobs.isGiven() ? "no job matches" : "no node has any job");
 }
 
 void addJobsCommand(CLI::App& app) {
-    const auto json = std::make_shared<bool>();
-    CLI::App& command =
-        addCommand(app, "jobs", "List the jobs, with their state, next firing and last outcome",
-                   "solocron jobs --redis redis://localhost\nsolocron jobs --json");
-    addJsonFlag(command, *json);
-    runWithData(command, [json](Console& console) { listJobs(console, *json); });
+    const auto options = std::make_shared<JobsOptions>();
+    CLI::App& command = addCommand(
+        app, "jobs", "List the jobs, with their health, next firing and last outcome",
+        "solocron jobs --redis redis://localhost\nsolocron jobs 'billing-*' --health failing,stuck --json");
+    options->jobs.addTo(command);
+    addJsonFlag(command, options->json);
+    runWithData(command, [options](Console& console) { listJobs(console, *options); });
 }
 
 const Registration jobsCommand(Topic::Looking, addJobsCommand);

@@ -1,3 +1,4 @@
+#include "cli/looking/logs_search.h"
 #include "cli/shared/commands.h"
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
@@ -10,6 +11,12 @@ struct LogsOptions {
     QString job;
     QString run;
     bool follow = false;
+
+    QString grep;
+    bool ignoreCase = false;
+    std::optional<When> since;
+    std::optional<int> limit;
+    bool json = false;
 };
 
 void showLogs(Console& console, const LogsOptions& options) {
@@ -32,16 +39,51 @@ void showLogs(Console& console, const LogsOptions& options) {
     printNotice(runSummary(run) + (printer.hasPrinted() ? "" : silence));
 }
 
+void searchLogs(Console& console, const LogsOptions& options) {
+    client::OutputQuery query{.text = options.grep, .ignoreCase = options.ignoreCase, .runId = options.run};
+    query.limit = options.limit.value_or(query.limit);
+    if (!options.job.isEmpty()) {
+        query.jobs = {options.job};
+    }
+    if (!options.run.isEmpty()) {
+        blockOn(console.run(options.job, options.run));
+    }
+    if (options.since) {
+        query.since = options.since->at(blockOn(console.now()));
+    }
+    printMatchingLines(console, query, options.json);
+}
+
+void runLogsCommand(Console& console, const LogsOptions& options) {
+    if (!options.grep.isEmpty()) {
+        searchLogs(console, options);
+    } else if (options.job.isEmpty()) {
+        throw InputError("JOB is required, unless --grep searches the output of every job");
+    } else {
+        showLogs(console, options);
+    }
+}
+
 void addLogsCommand(CLI::App& app) {
     const auto options = std::make_shared<LogsOptions>();
     CLI::App& command = addCommand(
-        app, "logs", "Print a run's output",
-        "solocron logs nightly-report\nsolocron logs nightly-report --run 1799977800000412 --follow");
-    addText(command, "JOB", options->job, "The job's name")->required();
+        app, "logs", "Print a run's output, or search that of many",
+        "solocron logs nightly-report\nsolocron logs nightly-report --run 1799977800000412 --follow\n"
+        "solocron logs --grep 'connection refused' --since 2d");
+    CLI::Option* job =
+        addText(command, "JOB", options->job, "The job's name. With --grep, by default every job");
     addText(command, "--run", options->run, "From `solocron runs` (default: the last run to start)")
-        ->type_name("ID");
-    addFlag(command, "-f,--follow", options->follow, "Keep printing until the run ends");
-    runWithConsole(command, [options](Console& console) { showLogs(console, *options); });
+        ->type_name("ID")
+        ->needs(job);
+    CLI::Option* grep =
+        addText(command, "--grep", options->grep, "Print the lines of kept output that have this text");
+    addFlag(command, "-f,--follow", options->follow, "Keep printing until the run ends")->excludes(grep);
+    addFlag(command, "-i,--ignore-case", options->ignoreCase, "Match in any letter case")->needs(grep);
+    addWhen(command, "--since", options->since, "Leave out the runs that ended earlier")->needs(grep);
+    addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many lines (default: 1000)")
+        ->needs(grep);
+    addJsonFlag(command, options->json)->needs(grep);
+    runWithConsole(command, [options](Console& console) { runLogsCommand(console, *options); });
 }
 
 const Registration logsCommand(Topic::Looking, addLogsCommand);

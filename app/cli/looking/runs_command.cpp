@@ -10,6 +10,8 @@ struct RunsOptions {
     QString job;
     std::optional<int> limit;
     std::optional<When> since;
+    std::optional<When> until;
+    QString node;
     QStringList outcomes;
     bool json = false;
 };
@@ -52,23 +54,28 @@ QStringList runRow(const Run& run, Instant now) {
             runNote(run, now)};
 }
 
-void listRuns(Console& console, const RunsOptions& options, client::RunQuery query) {
-    if (options.since) {
-        query.since = options.since->at(blockOn(console.now()));
+/// A listing back to a time is also cut where the job's older successes have been trimmed.
+void noteTrimmedSuccesses(Console& console, const QString& name, const std::vector<Run>& runs) {
+    const int kept = blockOn(console.job(name)).definition->keepRuns;
+    if (std::ranges::count(runs, Outcome::Succeeded, &Run::outcome) >= kept) {
+        printNotice(
+            QString("%1 keeps only its last %2, so there may have been more; `solocron stats %1` counts them")
+                .arg(name, client::counted(kept, "successful run")));
     }
-    const std::vector<Run> runs = blockOn(console.runs(query));
-    if (options.json) {
-        printJson(runs, runToJson);
-        return;
-    }
-    const Instant now = blockOn(console.now());
-    const auto toRow = [now](const Run& run) { return runRow(run, now); };
-    printRows(runs, {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "NOTE"}, toRow,
-              "no such runs are on record");
 }
 
-client::RunQuery queryFor(const RunsOptions& options) {
-    client::RunQuery query{.limit = options.limit.value_or(50)};
+client::RunQuery queryFor(const RunsOptions& options, Instant now) {
+    client::RunQuery query{.limit = options.limit.value_or(50), .node = options.node};
+    if (options.since) {
+        query.since = options.since->at(now);
+    }
+    if (options.until) {
+        query.until = options.until->at(now);
+    }
+    if (query.since && query.until && query.until < query.since) {
+        throw InputError(QString("--until: %1 is before --since, which is %2")
+                             .arg(timeCell(query.until), timeCell(query.since)));
+    }
     if (!options.job.isEmpty()) {
         query.jobs = {options.job};
     }
@@ -76,6 +83,24 @@ client::RunQuery queryFor(const RunsOptions& options) {
         std::ranges::transform(list.split(','), std::back_inserter(query.outcomes), outcomeTyped);
     }
     return query;
+}
+
+void listRuns(Console& console, const RunsOptions& options) {
+    const client::RunQuery query = queryFor(options, blockOn(console.now()));
+    const auto [runs, hasMore] = blockOn(console.runListing(query));
+    if (options.json) {
+        printJson(runs, runToJson);
+    } else {
+        const Instant now = blockOn(console.now());
+        const auto toRow = [now](const Run& run) { return runRow(run, now); };
+        printRows(runs, {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "NOTE"}, toRow,
+                  "no such runs are on record");
+    }
+    if (hasMore) {
+        printCutNotice("newest", std::ssize(runs), "--until or --outcome");
+    } else if (query.since && !options.job.isEmpty()) {
+        noteTrimmedSuccesses(console, options.job, runs);
+    }
 }
 
 void addRunsCommand(CLI::App& app) {
@@ -87,6 +112,8 @@ void addRunsCommand(CLI::App& app) {
     addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many (default: 50)");
     addWhen(command, "--since", options->since,
             "Leave out what ended earlier: RFC 3339, or so long ago, as 2h");
+    addWhen(command, "--until", options->until, "Leave out what began later");
+    addText(command, "--node", options->node, "Only the runs on this node")->type_name("NAME");
     addTexts(command, "--outcome", options->outcomes,
              "Any of queued, running, succeeded, failed, timed_out, cancelled, lost, skipped, missed")
         ->allow_extra_args(false)
@@ -95,7 +122,7 @@ void addRunsCommand(CLI::App& app) {
             std::ranges::for_each(QString::fromStdString(list).split(','), outcomeTyped);
         });
     addJsonFlag(command, options->json);
-    runWithData(command, [options](Console& console) { listRuns(console, *options, queryFor(*options)); });
+    runWithData(command, [options](Console& console) { listRuns(console, *options); });
 }
 
 const Registration runsCommand(Topic::Looking, addRunsCommand);

@@ -39,6 +39,13 @@ QString timeCell(std::optional<Instant> instant) {
     return instant ? shownTime(std::chrono::floor<std::chrono::seconds>(*instant)) : QString();
 }
 
+void printCutNotice(const char* which, qint64 shown, const char* filters) {
+    printNotice(QString("there are more than the %1 %2 shown; raise --limit, or narrow it with %3")
+                    .arg(which)
+                    .arg(shown)
+                    .arg(filters));
+}
+
 QString runSummary(const Run& run) {
     QStringList notes;
     if (run.shard) {

@@ -24,6 +24,9 @@ QString timeCell(std::optional<Instant> instant);
 /// As "run 17 (shard 2, attempt 3) failed on alpha: exit code 1".
 QString runSummary(const Run& run);
 
+/// Every listing that its --limit cuts ends with this. `which` is "newest" or "first".
+void printCutNotice(const char* which, qint64 shown, const char* filters);
+
 void printJson(const auto& items, auto toJson) {
     JsonListing listing;
     for (const auto& item : items) {
