@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "node/dispatch/dispatcher.h"
 #include "node/dispatch/placement.h"
+#include "node/holding/progress_sender.h"
 #include "node/holding/renewer.h"
 #include "node/holding/reporter.h"
 #include "node/membership/heartbeat.h"
@@ -84,6 +85,7 @@ public:
     Runs runs{link};
     Renewer renewer{link, runs};
     OutputSender output{link, runs};
+    ProgressSender progress{link, runs};
     Reporter reporter{link, runs, output};
     Dispatcher dispatcher{link, book, runs};
     Publisher publisher{link, book};
@@ -135,6 +137,7 @@ private:
             dispatcher.reconsider();
             heartbeat.beatWithin(0ms);
         };
+        output.onPrinted = [this](HeldRun& held) { progress.look(held); };
         output.onShed = std::bind_front(&Journal::outputShed, &journal);
         reporter.onQueued = [this](const QString& job) { dispatcher.lookAtQueue(job, link.now()); };
     }
@@ -165,6 +168,7 @@ private:
             publisher.offerAllAgain();
             renewer.takeBackAll();
             output.redisForgot();
+            progress.redisForgot();
             dispatcher.freeStrayRuns();
             recovery.join();
         } else if (from == Phase::Joining || from == Phase::Rejoining || from == Phase::Restoring) {

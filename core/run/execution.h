@@ -35,6 +35,7 @@ public:
     virtual void forwardSignal(int /*signal*/) {}
     virtual void setCutoff(Cutoff /*cutoff*/) {}
     virtual std::optional<Output> freshOutput() = 0;
+    virtual std::optional<RunProgress> progress() { return {}; }
 };
 
 /// Carries results from any thread to the event loop, which it wakes once for each batch.

@@ -135,6 +135,7 @@ public:
         }
     }
 
+    Meters& meters() { return commands_.meters; }
     const Room& room() const { return room_; }
     qint64 delayedRuns() const { return delayedRuns_; }
 
@@ -228,6 +229,10 @@ Runner::Runner(LastWill will, Finished finished, std::function<void()> shortageC
 
 Runner::~Runner() = default;
 
+void Runner::useCgroup(const QString& folder) {
+    impl_->meters().useCgroup(folder);
+}
+
 void Runner::start(Request request) {
     impl_->start(std::move(request));
 }
@@ -267,6 +272,13 @@ std::optional<Output> Runner::freshOutput(const QString& runId) {
     impl_->change(
         runId, [&](ActiveRun& run) { output = run.execution ? run.execution->freshOutput() : std::nullopt; });
     return output;
+}
+
+std::optional<RunProgress> Runner::progressOf(const QString& runId) {
+    std::optional<RunProgress> progress;
+    impl_->change(
+        runId, [&](ActiveRun& run) { progress = run.execution ? run.execution->progress() : std::nullopt; });
+    return progress;
 }
 
 int Runner::freeSlots() const {

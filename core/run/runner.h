@@ -43,6 +43,8 @@ struct Result {
     std::optional<int> signal;
     /// Nothing of the run was done, for a passing shortage that `reason` names. The runner tries it again.
     bool lackedRoom = false;
+    RunCost cost;
+    std::optional<RunProgress> progress;
 };
 
 /// A program that the guard starts if this process dies, once all its runs are gone.
@@ -66,6 +68,9 @@ public:
     ~Runner();
     Q_DISABLE_COPY_MOVE(Runner)
 
+    /// Measures and limits commands in children of this cgroup, and not by sampling. See occupyCgroup().
+    void useCgroup(const QString& folder);
+
     /// Never blocks. Short of descriptors, processes or memory, the run waits for room, and meanwhile can be
     /// stopped or time out. What cannot start for another cause, or is passed through, finishes as Failed.
     void start(Request request);
@@ -81,6 +86,8 @@ public:
 
     /// The output so far, if it has grown since the last call.
     std::optional<Output> freshOutput(const QString& runId);
+    /// From the last "::progress" line of a command or a callback.
+    std::optional<RunProgress> progressOf(const QString& runId);
 
     /// How many more commands the machine has room for. None while runs wait for room.
     int freeSlots() const;

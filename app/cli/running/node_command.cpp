@@ -4,6 +4,7 @@
 #include "cli/shared/commands.h"
 #include "node/membership/job_watcher.h"
 #include "node/node.h"
+#include "run/cost/cgroup.h"
 #include "run/process/init.h"
 #include "run/process/process.h"
 #include "run/room.h"
@@ -23,6 +24,7 @@ struct NodeFlags {
     std::optional<int> slots;
     std::optional<int> minReplicas;
     QString historyLimit;
+    QString cgroup;
     QString logFormat = "text";
     QString logLevel = "info";
     node::Options options;
@@ -52,6 +54,27 @@ qint64 historyLimitOf(const QString& text) {
     }
 }
 
+/// The one that was named, or else the one that systemd has delegated. Empty if commands are to be sampled.
+QString occupiedCgroup(const QString& named) {
+    if (named.toLower() == "none") {
+        return {};
+    }
+    QString folder = named.isEmpty() ? run::delegatedCgroup() : named;
+    try {
+        if (!folder.isEmpty()) {
+            run::occupyCgroup(folder);
+        }
+        return folder;
+    } catch (const Error& error) {
+        if (!named.isEmpty()) {
+            throw InputError("--cgroup: " + error.message());
+        }
+        log::info("commands will be sampled, since the node's cgroup cannot be used",
+                  {{"cause", error.message()}});
+        return {};
+    }
+}
+
 node::Options nodeOptions(const NodeFlags& flags) {
     const client::Connection connection = requireConnection(flags.connection);
     node::Options options = flags.options;
@@ -63,6 +86,7 @@ node::Options nodeOptions(const NodeFlags& flags) {
     if (!flags.historyLimit.isEmpty()) {
         options.historyLimit = historyLimitOf(flags.historyLimit);
     }
+    options.cgroup = occupiedCgroup(flags.cgroup);
     return options;
 }
 
@@ -167,6 +191,9 @@ void addNodeCommand(CLI::App& app) {
     addText(command, "--history-limit", flags->historyLimit,
             "The most that the namespace keeps of records and output (default: 1GiB)")
         ->type_name("SIZE");
+    addText(command, "--cgroup", flags->cgroup,
+            "A cgroup to measure and limit commands in, or none (default: one that systemd delegates)")
+        ->type_name("FOLDER");
     addText(command, "--listen", flags->options.listen, "Serve /healthz, /readyz and /metrics")
         ->type_name("[HOST]:PORT");
     addChoice(command, "--log-format", flags->logFormat, {"text", "json"},

@@ -61,6 +61,18 @@ Finding checkNodeVersions(const std::vector<NodeStatus>& nodes) {
     return {"versions", groups.size() > 1 ? Level::Warning : Level::Ok, groups.join("; ")};
 }
 
+Finding checkNodeMeters(const std::vector<NodeStatus>& nodes) {
+    QMap<QString, QStringList> byMeter;
+    for (const NodeStatus& node : nodes) {
+        byMeter[node.meter.isEmpty() ? QString("not measured") : "measured by " + node.meter] += node.name;
+    }
+    QStringList groups;
+    for (const auto& [meter, names] : byMeter.asKeyValueRange()) {
+        groups += meter + " on " + listed(names);
+    }
+    return {"costs", Level::Ok, "commands' CPU and memory are " + groups.join("; ")};
+}
+
 void checkNodes(std::vector<Finding>& findings, std::vector<NodeStatus> nodes) {
     const auto up = std::ranges::count(nodes, NodeState::Up, &NodeStatus::state);
     findings.push_back(warnOf("nodes", nodes, troubleOf, QString("%1 of %2 up").arg(up).arg(nodes.size())));
@@ -75,6 +87,7 @@ void checkNodes(std::vector<Finding>& findings, std::vector<NodeStatus> nodes) {
         findings.push_back(warnOf("clocks", nodes, skewOf, "every node is within 2s of Redis",
                                   "; firings follow Redis's clock, so check which is right"));
         findings.push_back(checkNodeVersions(nodes));
+        findings.push_back(checkNodeMeters(nodes));
         findings.push_back(
             warnOf("definitions", nodes, stalenessOf, "every node has the definitions in force"));
     }

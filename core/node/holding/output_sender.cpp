@@ -118,6 +118,7 @@ void OutputSender::collectFreshOutput() {
             Upload& upload = uploads_[runId];
             upload.output.update(std::move(*fresh), held->job->outputLimit);
             giveTurn(runId, upload);
+            onPrinted(*held);
         }
     }
 }

@@ -24,7 +24,11 @@ Runs::Runs(Link& link)
       runner_(
           lastWillOf(link),
           [this](const QString& runId, run::Result result) { end(held_.value(runId), std::move(result)); },
-          [this] { noteShortage(); }) {}
+          [this] { noteShortage(); }) {
+    if (!link.options.cgroup.isEmpty()) {
+        runner_.useCgroup(link.options.cgroup);
+    }
+}
 
 QString Runs::shortage() const {
     const bool holdsBack = going_ < link_.options.slots || runner_.waitingForRoom() > 0;

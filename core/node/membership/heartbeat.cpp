@@ -7,11 +7,13 @@
 namespace solocron::node {
 
 Heartbeat::Heartbeat(Link& link, const Runs& runs, OverdueScan& scan)
-    : link_(link), runs_(runs), scan_(scan), record_{.name = link.options.name,
-                                                     .host = QSysInfo::machineHostName(),
-                                                     .version = SOLOCRON_VERSION,
-                                                     .labels = link.options.labels,
-                                                     .slots = link.options.slots},
+    : link_(link), runs_(runs), scan_(scan),
+      record_{.name = link.options.name,
+              .host = QSysInfo::machineHostName(),
+              .version = SOLOCRON_VERSION,
+              .labels = link.options.labels,
+              .slots = link.options.slots,
+              .meter = link.options.cgroup.isEmpty() ? "sampling" : "cgroup"},
       duty_(link, [this] { return link_.phase.isJoined(); }, [this] { return beat(); }) {}
 
 void Heartbeat::setState(store::NodeRecord::State state) {

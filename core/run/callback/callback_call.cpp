@@ -12,6 +12,8 @@ void CallbackCall::perform() {
     {
         const std::lock_guard lock(outputMutex_);
         result.output = output_.kept();
+        progress_.finish();
+        result.progress = progress_.latest();
     }
     results_.post(request_.run.id, std::move(result));
 }
@@ -25,6 +27,7 @@ Result CallbackCall::invoke() {
         (*request_.callback)(request_.run, stop_.get_token(), [this](QByteArrayView bytes) {
             const std::lock_guard lock(outputMutex_);
             output_.append(bytes);
+            progress_.append(request_.job->outputLimit > 0 ? bytes : QByteArrayView());
         });
         return {};
     } catch (const std::exception& error) {
@@ -41,6 +44,11 @@ bool CallbackCall::terminate() {
 std::optional<Output> CallbackCall::freshOutput() {
     const std::lock_guard lock(outputMutex_);
     return output_.fresh();
+}
+
+std::optional<RunProgress> CallbackCall::progress() {
+    const std::lock_guard lock(outputMutex_);
+    return progress_.latest();
 }
 
 } // namespace solocron::run

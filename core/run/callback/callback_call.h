@@ -2,6 +2,7 @@
 
 #include "run/execution.h"
 #include "run/output_buffer.h"
+#include "run/progress_scanner.h"
 
 #include <atomic>
 
@@ -20,6 +21,7 @@ public:
     bool terminate() override;
     void setCutoff(Cutoff cutoff) override { startBy_ = cutoff.terminateAt; }
     std::optional<Output> freshOutput() override;
+    std::optional<RunProgress> progress() override;
 
 private:
     Result invoke();
@@ -31,6 +33,7 @@ private:
     std::stop_source stop_;
     std::mutex outputMutex_;
     OutputBuffer output_;
+    ProgressScanner progress_;
 };
 
 } // namespace solocron::run

@@ -37,15 +37,24 @@ Result resultOf(const Exit& exit) {
     return *exit.code == 0 ? Result{} : failure(QString("exit status %1").arg(*exit.code));
 }
 
+void killSessions(const std::vector<pid_t>& sessions) {
+    ProcessList processes;
+    for (const pid_t session : sessions) {
+        processes.signal({.id = session, .begunBy = latestProcessStart()}, SIGKILL);
+    }
+}
+
 } // namespace
 
 Command::Command(Context& context, const Request& request, Cutoff cutoff)
-    : context_(context), job_(request.job->name), runId_(request.run.id), output_(request.job->outputLimit) {
+    : context_(context), job_(request.job->name), runId_(request.run.id), output_(request.job->outputLimit),
+      meter_(context.meters, *request.job, request.run.id) {
     refuseIfJobIsStuck();
     context_.guard.require();
     entry_ = context_.guard.board()->newEntry();
     Command::setCutoff(cutoff);
-    start_ = std::make_shared<CommandStart>(request, context_.environment, context_.guard.board(), entry_);
+    start_ = std::make_shared<CommandStart>(request, context_.environment, context_.guard.board(), entry_,
+                                            meter_.cgroup());
     const auto done = [this, isAlive = QPointer(&startTimer_)](Errands::ThreadHold thread) {
         if (isAlive) {
             parentThread_ = std::move(thread);
@@ -97,6 +106,7 @@ void Command::takeOverIfStarted() {
     }
     process_ = std::exchange(start->process, std::nullopt);
     pipe_ = std::move(start->pipe);
+    meter_.begin(process_->id, start->cgroupError, killSessions);
     watchProcess();
     for (const int signal : std::exchange(earlySignals_, {})) {
         forwardSignal(signal);
@@ -167,7 +177,10 @@ qint64 Command::readOutput() {
     std::array<char, 64 * 1024> bytes;
     const qint64 count = read(pipe_.get(), bytes.data(), bytes.size());
     if (count > 0) {
-        unlessOutOfMemory([&] { output_.append({bytes.data(), count}); });
+        unlessOutOfMemory([&] {
+            output_.append({bytes.data(), count});
+            progress_.append({bytes.data(), count});
+        });
     } else if (count == 0) {
         context_.poller.close(pipe_);
     }
@@ -191,7 +204,7 @@ bool Command::terminate() {
         return true;
     }
     checkExit();
-    if (result_) {
+    if (result_ || !meter_.excess().isEmpty()) {
         return false;
     }
     const pid_t leader = entry_->session;
@@ -226,6 +239,9 @@ void Command::checkExit() {
     result_ = endedByGuard ? lostToDeadline() : hungStart_.value_or(resultOf(*exit));
     result_->exitCode = exit->code;
     result_->signal = exit->signal;
+    if (exit->usage) {
+        meter_.exited(*exit->usage);
+    }
     const bool sessionRemains = numberInUse(process_->id, process_->handle.get());
     context_.poller.close(process_->handle);
     if (sessionRemains) {
@@ -269,7 +285,17 @@ void Command::finish() {
     }
     context_.poller.close(pipe_);
     entry_.reset();
-    unlessOutOfMemory([this] { result_->output = output_.kept(); });
+    unlessOutOfMemory([this] {
+        result_->output = output_.kept();
+        progress_.finish();
+        result_->progress = progress_.latest();
+    });
+    meter_.end();
+    result_->cost = meter_.cost();
+    if (const QString excess = meter_.excess(); !excess.isEmpty()) {
+        result_->outcome = Outcome::Failed;
+        result_->reason = excess;
+    }
     context_.results.post(runId_, *result_);
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "base/errands.h"
+#include "run/cost/meter.h"
 #include "run/environment.h"
 #include "run/execution.h"
 #include "run/output_buffer.h"
 #include "run/process/command_start.h"
 #include "run/process/process_session.h"
+#include "run/progress_scanner.h"
 
 #include <QMultiHash>
 #include <QTimer>
@@ -28,6 +30,7 @@ public:
         QMultiHash<QString, std::weak_ptr<CommandStart>> givenUp;
         /// Commands that are destroyed together wait for their processes until then, and not each in turn.
         std::optional<BootTime> endBy;
+        Meters meters;
     };
 
     /// Begins to start it. Throws Error, or Shortage, if it cannot even begin.
@@ -40,6 +43,7 @@ public:
     void forwardSignal(int signal) override;
     void setCutoff(Cutoff cutoff) override;
     std::optional<Output> freshOutput() override;
+    std::optional<RunProgress> progress() override { return progress_.latest(); }
 
 private:
     void refuseIfJobIsStuck();
@@ -71,6 +75,8 @@ private:
     std::optional<Process> process_;
     Descriptor pipe_;
     OutputBuffer output_;
+    ProgressScanner progress_;
+    Meter meter_;
     std::optional<Result> result_;
     BootTime exitedAt_;
     bool terminated_ = false;

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 
 namespace solocron::run {
 namespace {
@@ -29,9 +30,9 @@ TextMap variablesIn(const QString& envFile) {
 } // namespace
 
 CommandStart::CommandStart(Request request, Environment inherited, std::shared_ptr<GuardBoard> board,
-                           std::shared_ptr<GuardEntry> entry)
+                           std::shared_ptr<GuardEntry> entry, std::optional<RunCgroup> cgroup)
     : request_(std::move(request)), inherited_(std::move(inherited)), board_(std::move(board)),
-      entry_(std::move(entry)) {}
+      entry_(std::move(entry)), cgroup_(std::move(cgroup)) {}
 
 CommandStart::~CommandStart() {
     // Nobody took the process, so it was called off or killed.
@@ -73,8 +74,13 @@ QString CommandStart::step() const {
 void CommandStart::start() {
     const CommandSpec& command = *request_.job->command;
     Launch plan{.folder = command.dir.toUtf8(), .entry = entry_.get()};
-    plan.onEnrolled = [this] {
+    const Descriptor cgroupMembers(cgroup_ ? cgroup_->create() : -1);
+    cgroupError = cgroup_ && !cgroupMembers ? errno : 0;
+    plan.onEnrolled = [this, &cgroupMembers] {
         board_->lookBy(entry_->terminateAt);
+        if (cgroupMembers && write(cgroupMembers.get(), "0", 1) != 1) {
+            cgroupError = errno;
+        }
         return !isCalledOff_;
     };
     for (const QString& argument : command.arguments) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/cost/cgroup.h"
 #include "run/environment.h"
 #include "run/process/guard.h"
 
@@ -15,7 +16,7 @@ namespace solocron::run {
 class CommandStart {
 public:
     CommandStart(Request request, Environment inherited, std::shared_ptr<GuardBoard> board,
-                 std::shared_ptr<GuardEntry> entry);
+                 std::shared_ptr<GuardEntry> entry, std::optional<RunCgroup> cgroup);
     ~CommandStart();
     Q_DISABLE_COPY_MOVE(CommandStart)
 
@@ -33,6 +34,8 @@ public:
     std::optional<Process> process;
     Descriptor pipe;
     std::exception_ptr error;
+    /// The errno that kept the process out of its cgroup, or 0.
+    int cgroupError = 0;
 
 private:
     enum class Step { User, EnvFile, Program };
@@ -45,6 +48,7 @@ private:
     const Environment inherited_;
     const std::shared_ptr<GuardBoard> board_;
     std::shared_ptr<GuardEntry> entry_;
+    const std::optional<RunCgroup> cgroup_;
     std::atomic<BootTime> begunAt_ = BootTime::max();
     std::atomic<Step> step_ = Step::User;
     std::atomic<bool> isCalledOff_ = false;

@@ -180,7 +180,9 @@ QString failedAction(const Child& child) {
 
 std::optional<Exit> collect(const Process& process, int options) {
     siginfo_t status{};
-    while (waitid(P_PIDFD, process.handle.get(), &status, WEXITED | options) != 0) {
+    rusage usage{};
+    // The C library's waitid() leaves out the last argument.
+    while (syscall(SYS_waitid, P_PIDFD, process.handle.get(), &status, WEXITED | options, &usage) != 0) {
         if (errno != EINTR) {
             return Exit{};
         }
@@ -188,7 +190,8 @@ std::optional<Exit> collect(const Process& process, int options) {
     if (status.si_pid == 0) {
         return std::nullopt;
     }
-    return status.si_code == CLD_EXITED ? Exit{.code = status.si_status} : Exit{.signal = status.si_status};
+    return status.si_code == CLD_EXITED ? Exit{.code = status.si_status, .usage = usage}
+                                        : Exit{.signal = status.si_status, .usage = usage};
 }
 
 } // namespace

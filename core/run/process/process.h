@@ -6,6 +6,8 @@
 
 #include <QByteArrayList>
 
+#include <sys/resource.h>
+
 #include <functional>
 #include <optional>
 
@@ -40,6 +42,8 @@ struct Process {
 struct Exit {
     std::optional<int> code;
     std::optional<int> signal;
+    /// With that of the children that it waited for.
+    std::optional<rusage> usage;
 };
 
 /// Starts a program in a new session, with default signal handling, and waits until it executes. Nothing if

@@ -1,6 +1,7 @@
 #include "store/session/reports.h"
 
 #include "store/arguments.h"
+#include "store/session/run_figures.h"
 
 namespace solocron::store {
 
@@ -24,8 +25,9 @@ void FinishRequest::addPlain(const Job& job, const QString& runId, const Ending&
         QByteArrayView(ending.record).first(ending.record.lastIndexOf(R"("outcome":)"));
     const QByteArray finishedAt = argument(ending.finishedAt);
     QByteArray record;
-    record.reserve(kept.size() + 80);
-    record.append(kept).append(R"("outcome":"succeeded","finished_at":)").append(finishedAt);
+    record.reserve(kept.size() + 120);
+    record.append(kept).append(figureFields(ending.cost, ending.progress));
+    record.append(R"("outcome":"succeeded","finished_at":)").append(finishedAt);
     if (ending.exitCode) {
         record.append(R"(,"exit_code":)").append(argument(ending.exitCode));
     }
@@ -41,7 +43,9 @@ void FinishRequest::add(const Job& job, const QString& runId, const Ending& endi
     }
     constexpr int longestReason = 500;
     const QLatin1String outcome = nameOf(ending.outcome);
-    arguments_ << ending.record << QByteArray::fromRawData(outcome.data(), outcome.size())
+    QByteArray record = ending.record;
+    record.insert(1, figureFields(ending.cost, ending.progress));
+    arguments_ << record << QByteArray::fromRawData(outcome.data(), outcome.size())
                << argument(ending.finishedAt) << argument(ending.exitCode)
                << ending.reason.left(longestReason).toUtf8() << QByteArray::number(ending.printed);
     if (ending.printed > 0) {

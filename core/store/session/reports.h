@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job/job.h"
+#include "job/run.h"
 #include "store/session/output.h"
 
 /// What a node tells Redis about the runs that it holds.
@@ -27,6 +28,8 @@ struct Ending {
     qint64 printed = 0;
     /// As in the run's Grant.
     std::optional<Instant> plainUntil;
+    RunCost cost;
+    std::optional<RunProgress> progress;
 
     /// Whether node/succeed.lua may be able to record it.
     bool isPlain() const { return outcome == Outcome::Succeeded && printed == 0 && finishedAt < plainUntil; }
