@@ -2,6 +2,7 @@
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
 #include "client/diagnosis/wording.h"
+#include "job/cost_text.h"
 
 namespace solocron::cli {
 namespace {
@@ -38,6 +39,7 @@ QString runNote(const Run& run, Instant now) {
     notes += run.reason.isEmpty() && run.exitCode.value_or(0) != 0
                  ? QString("exit code %1").arg(*run.exitCode)
                  : run.reason;
+    notes += run.progress && run.outcome != Outcome::Succeeded ? formatProgress(*run.progress) : QString();
     notes.removeAll(QString());
     return notes.join(", ");
 }
@@ -51,6 +53,8 @@ QStringList runRow(const Run& run, Instant now) {
             run.startedAt ? client::roughly(run.finishedAt.value_or(now) - *run.startedAt) : QString(),
             run.node,
             nameOf(run.outcome),
+            run.cost.cpuTime ? client::roughly(*run.cost.cpuTime) : QString(),
+            run.cost.peakMemory ? formatSize(*run.cost.peakMemory) : QString(),
             runNote(run, now)};
 }
 
@@ -93,8 +97,9 @@ void listRuns(Console& console, const RunsOptions& options) {
     } else {
         const Instant now = blockOn(console.now());
         const auto toRow = [now](const Run& run) { return runRow(run, now); };
-        printRows(runs, {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "NOTE"}, toRow,
-                  "no such runs are on record");
+        printRows(runs,
+                  {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "CPU", "MEMORY", "NOTE"},
+                  toRow, "no such runs are on record");
     }
     if (hasMore) {
         printCutNotice("newest", std::ssize(runs), "--until or --outcome");

@@ -1,6 +1,7 @@
 #include "cli/shared/listing.h"
 
 #include "cli/shared/times.h"
+#include "job/run_json.h"
 
 namespace solocron::cli {
 
@@ -17,22 +18,7 @@ QJsonValue jsonMeasured(std::optional<Instant> instant) {
 }
 
 QJsonObject runToJson(const Run& run) {
-    return {{"id", run.id},
-            {"job", run.job},
-            {"cause", nameOf(run.cause)},
-            {"scheduled_at", formatScheduled(run.scheduledAt)},
-            {"last_scheduled_at", jsonScheduled(run.lastScheduledAt)},
-            {"ready_at", jsonMeasured(run.readyAt)},
-            {"started_at", jsonMeasured(run.startedAt)},
-            {"finished_at", jsonMeasured(run.finishedAt)},
-            {"node", jsonText(run.node)},
-            {"shard", jsonOptional(run.shard)},
-            {"attempt", run.attempt},
-            {"outcome", nameOf(run.outcome)},
-            {"reason", jsonText(run.reason)},
-            {"exit_code", jsonOptional(run.exitCode)},
-            {"fencing_token", jsonOptional(run.fencingToken)},
-            {"count", run.count}};
+    return toJson(run);
 }
 
 QString timeCell(std::optional<Instant> instant) {

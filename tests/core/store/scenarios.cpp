@@ -1,6 +1,7 @@
 #include "core/store/scenarios.h"
 
 #include "job/job_file.h"
+#include "store/session/run_figures.h"
 
 namespace solocron::test {
 namespace {
@@ -90,6 +91,13 @@ void writeOutputSoFar(Rig& rig) {
     a.print(grant, {{0, "head"}, {4, QByteArray(70'000, 'a'), 4}, {70'004, "more", 4}});
     rig.save();
     a.print(grant, {{70'008, "so far", 70'006}});
+}
+
+void reportProgress(Rig& rig) {
+    Caller& a = addBusyNode(rig);
+    const store::Grant grant = startFirst(rig, a);
+    rig.save();
+    blockOn(store::writeProgress(&a.session, {{grant.run.id, {3, 10, "uploading"}}}));
 }
 
 void sweepAnother(Rig& rig) {
@@ -248,6 +256,7 @@ const std::vector<Scenario>& scenarios() {
         {"node/succeed", "", succeedPlainly},
         {"node/renew", "", takeLeaseBack},
         {"node/output", "", writeOutputSoFar},
+        {"node/progress", "", reportProgress},
         {"node/beat", "", sweepAnother},
         {"node/die", "", dieWithARun},
         {"node/join", "", joinAfterRestart},
