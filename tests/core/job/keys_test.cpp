@@ -111,6 +111,8 @@ private Q_SLOTS:
             {"retries = 101", "from 0 to 100"},
             {"keep_runs = 0", "from 1 to 10000"},
             {"output = '17MiB'", "at most 16MiB"},
+            {"memory_limit = 512", "at least 1MiB"},
+            {"memory_limit = 'lots'", "is not a size"},
             {"overlap = 'wait'", "skip, queue, replace or allow"},
             {"rerun_lost = 'yes'", "true or false"},
             {"env = { V = 1.10 }", "env.V must be text in quotes"},
