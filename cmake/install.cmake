@@ -6,7 +6,7 @@ function(solocron_install_program name component)
     set(manual ${PROJECT_BINARY_DIR}/${name}.1)
     add_custom_command(OUTPUT ${manual}
         COMMAND ${packaging}/write-manual $<TARGET_FILE:${name}> ${manual}
-        DEPENDS ${name} ${packaging}/write-manual ${packaging}/completion.bash
+        DEPENDS ${name} ${packaging}/write-manual
             ${packaging}/help-to-roff.awk ${packaging}/manual-end.roff
         VERBATIM)
     add_custom_target(${name}-manual ALL DEPENDS ${manual})

@@ -1,14 +1,15 @@
 #include "base/errands.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "cli/help/completion.h"
+#include "cli/help/help_text.h"
+#include "cli/shared/arguments.h"
 #include "cli/shared/commands.h"
 #include "cli/shared/print.h"
-#include "client/diagnosis/wording.h"
 
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <QCoreApplication>
-#include <QRegularExpression>
 
 #include <cstdio>
 #include <cstdlib>
@@ -33,28 +34,16 @@ Status statusOf(client::Failure failure) {
     return failure == client::Failure::Unreachable || failure == client::Failure::Denied ? NoRedis : Failed;
 }
 
-/// What was typed in the wrong place may be a password, so a URL's user part and an option's value stay out.
-QString harmless(const std::string& word) {
-    static const QRegularExpression userPart("://.*@");
-    return QString::fromStdString(word).replace(userPart, "://***@").section('=', 0, 0);
-}
-
 QString usageProblem(const CLI::App& app, const CLI::ParseError& error) {
     std::vector<std::string> extras = app.remaining(true);
     extras.erase(std::ranges::find(extras, "--"), extras.end()); // From there on, it is exec's command.
     const QString extra = extras.empty() ? QString() : harmless(extras.front());
     if (app.get_subcommands().empty() && !extra.startsWith('-')) {
-        QStringList known;
-        for (const CLI::App* command : app.get_subcommands({})) {
-            known += QString::fromStdString(command->get_name());
-        }
-        const QString nearest = client::nearestName(extra, known);
-        return QString("there is no command \"%1\"; %2")
-            .arg(extra, nearest.isEmpty() ? "see `solocron --help`" : "did you mean \"" + nearest + "\"?");
+        return unknownCommand(app, extra);
     }
-    if (!app.remaining().empty()) {
-        return QString("unexpected %1; the command comes first, then its options: see `solocron --help`")
-            .arg(extra);
+    if (app.get_subcommands().empty() && !extras.empty() &&
+        optionOfAnyCommand(app, extras.front()) != nullptr) {
+        return "no command follows the options; see `solocron --help`";
     }
     const QString name = app.get_subcommands().empty()
                              ? QString()
@@ -63,11 +52,30 @@ QString usageProblem(const CLI::App& app, const CLI::ParseError& error) {
         .arg(extras.empty() ? QString(error.what()) : "unexpected " + extra, name);
 }
 
+void obey(CLI::App& app, Words words) {
+    if (words.size() == 3 && words[0] == completionRequest) {
+        printCompletions(app, QString::fromStdString(words[1]), QString::fromStdString(words[2]));
+        return;
+    }
+    useDefaultZone();
+    words = withCommandFirst(app, words);
+    // The parser takes them from the end.
+    std::ranges::reverse(words);
+    try {
+        app.parse(words);
+    } catch (const CLI::CallForHelp&) {
+        printHelp(app.help());
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+    }
+}
+
 int runCommandLine(int argc, char** argv) {
     CLI::App app("Solocron: cron for a cluster. Each firing runs on one node.", "solocron");
     app.set_version_flag("--version", "solocron " SOLOCRON_VERSION);
     app.require_subcommand(1);
-    app.footer("`solocron COMMAND --help` gives a command's options and examples.\n"
+    app.footer("`solocron help COMMAND` gives a command's options and examples, and `solocron help times` "
+               "the ways to write a time.\n"
                "Exit status: 0 done; 1 refused or failed; 2 bad usage or input; 3 Redis unreachable or "
                "access denied.");
     addCommands(app);
@@ -76,11 +84,8 @@ int runCommandLine(int argc, char** argv) {
         return BadInput;
     }
     try {
-        useDefaultZone();
-        app.parse(argc, argv);
+        obey(app, Words(argv + 1, argv + argc));
         return Done;
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
     } catch (const CLI::ParseError& error) {
         return fail(app, BadInput, usageProblem(app, error));
     } catch (const Exit& exit) {

@@ -3,6 +3,7 @@
 #include "client/context.h"
 #include "client/diagnosis/judgement.h"
 #include "client/diagnosis/wording.h"
+#include "client/times.h"
 
 namespace solocron::client {
 namespace {
@@ -82,7 +83,7 @@ Task<std::vector<Run>> Console::trigger(QString job, bool force) {
 Task<std::vector<Run>> Console::backfill(QString job, Instant from, Instant to) {
     if (from > to) {
         throw InputError(QString("the backfill would start at %1, after its end at %2")
-                             .arg(formatScheduled(from), formatScheduled(to)));
+                             .arg(shownTime(from), shownTime(to)));
     }
     const store::JobRecord record = co_await context_->requireJob(job);
     const Instant present = co_await now();

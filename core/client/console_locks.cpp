@@ -100,7 +100,10 @@ Task<> Console::unlock(QByteArray key, std::optional<int> db, QByteArray value, 
     }
     const QString detail =
         QString("database %1, value %2").arg(QString::number(lock.db), QString::fromUtf8(value.left(200)));
-    co_await context_->operations.note("unlock", name, detail);
+    const QString kind = nameOf(lock.kind);
+    // The key may have changed hands between the two looks.
+    const std::optional<qint64> token = lock.value == value ? lock.fencingToken : std::nullopt;
+    co_await context_->operations.note("unlock", name, detail, token, kind);
 }
 
 } // namespace solocron::client

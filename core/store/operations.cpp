@@ -155,15 +155,20 @@ Task<> Operations::sendUntilDone(const char* script, QString name) {
     }
 }
 
-Task<> Operations::note(QString action, QString target, QString detail) {
-    const QByteArrayList arguments{action.toUtf8(), target.toUtf8(), detail.toUtf8()};
+Task<std::vector<Run>> Operations::note(QString action, QString target, QString detail,
+                                        std::optional<qint64> token, QString kind) {
+    const QByteArray digits = token ? QByteArray::number(*token) : QByteArray();
+    const QByteArrayList arguments{action.toUtf8(), target.toUtf8(), detail.toUtf8(), digits, kind.toUtf8()};
+    std::vector<Run> runs;
     try {
-        co_await send("operator/note", arguments);
+        const redis::Reply reply = co_await send("operator/note", arguments);
+        appendRuns(runs, reply, 0);
     } catch (const Refusal& refusal) {
         if (refusal.kind() != Refusal::Kind::Unknown) {
             throw;
         }
     }
+    co_return runs;
 }
 
 } // namespace solocron::store

@@ -43,8 +43,10 @@ public:
     /// Refused while the node is heard, or one of its runs has a lease.
     Task<> forgetNode(QString node);
 
-    /// Records what was done outside the namespace, such as "unlock". Does nothing in an empty namespace.
-    Task<> note(QString action, QString target, QString detail);
+    /// Records that a key was freed, as the action "unlock". If a running run has that fencing token, its
+    /// record then says that it lost its "lease" or "lock", and is given. Does nothing in an empty namespace.
+    Task<std::vector<Run>> note(QString action, QString target, QString detail,
+                                std::optional<qint64> token = {}, QString kind = {});
 
 private:
     Task<redis::Reply> send(const char* script, QByteArrayList arguments);

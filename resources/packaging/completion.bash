@@ -1,36 +1,31 @@
-# Bash completion for solocron and solocron-desktop. It reads the program's --help, so it knows every command.
-
-_solocron_commands() {
-    sed -n '/^\(Subcommands\|[A-Z][a-z]* [a-z ]*\):$/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$1"
-}
-
-_solocron_options() {
-    sed -n 's/^  \(-[a-z],\)\{0,1\}\(--[a-z-]*\).*/\2/p' <<<"$1"
-}
-
-# What an option's line gives as its values: one|all or {text,json}.
-_solocron_choices() {
-    sed -n "s/^  $2 [A-Z]*:\{0,1\}{\{0,1\}\([a-z_]*[|,][a-z_|,]*\).*/\1/p" <<<"$1" | tr '|,' '  '
-}
+# Bash completion for solocron and solocron-desktop. Both are asked what they take, so this file names no command.
 
 _solocron() {
-    local command_line=("${1/#\~/$HOME}") help word words
-    help=$("${command_line[@]}" --help 2>/dev/null) || return
-    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
-        [[ $word != -- ]] || return
-        if _solocron_commands "$help" | grep -qxF -- "$word"; then
-            command_line+=("$word")
-            help=$("${command_line[@]}" --help 2>/dev/null)
-        fi
-    done
-    if [[ $2 == -* ]]; then
-        words=$(_solocron_options "$help")
-    elif [[ $3 =~ ^--[a-z-]+$ ]]; then
-        words=$(_solocron_choices "$help" "$3")
-    else
-        words=$(_solocron_commands "$help")
+    local answer word
+    COMPREPLY=()
+    # The program fails where a file's name fits.
+    if ! answer=$("${1/#\~/$HOME}" --complete "${COMP_LINE:0:COMP_POINT}" "$2" 2>/dev/null); then
+        compopt -o default 2>/dev/null
+        return 0
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+    [[ $answer ]] || return 0
+    while IFS= read -r word; do
+        # After an opening quote, bash takes the word as it is.
+        if [[ ${COMP_LINE:COMP_POINT-${#2}-1:1} != [\'\"] ]]; then
+            printf -v word %q "$word"
+            word=${word//\\,/,}
+        fi
+        COMPREPLY+=("$word")
+    done <<<"$answer"
+    [[ $answer != *= ]] || compopt -o nospace 2>/dev/null
+    return 0
 }
 
-complete -o default -F _solocron solocron solocron-desktop
+_solocron_desktop() {
+    [[ $2 == -* ]] || return 0
+    mapfile -t COMPREPLY < <("${1/#\~/$HOME}" --help | grep -oE '^  (-[a-z],)?--[a-z-]+' | grep -oE -- '--.*' |
+        awk -v start="$2" 'index($0, start) == 1')
+}
+
+complete -F _solocron solocron
+complete -o default -F _solocron_desktop solocron-desktop

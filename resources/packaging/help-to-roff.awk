@@ -1,7 +1,7 @@
 # Turns --help, already escaped for roff, into paragraphs. The connection options, which most commands
 # share, are left out unless `only` names them.
 
-/^[A-Z][a-z]*:$/ {
+/^[A-Z][A-Za-z ]*:$/ {
     section = $0
     if (only != "") next
     if (section == "Connection:") print ".PP\nIt takes the CONNECTION OPTIONS."

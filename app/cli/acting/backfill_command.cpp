@@ -20,7 +20,7 @@ bool awaitBackfill(Console& console, const std::vector<Run>& runs) {
     awaitInRedis(console, runs.size() < 500 ? 200ms : 2000ms, [&] {
         const std::vector<Run> ended = progress.update();
         for (const Run& run : ended) {
-            printLine(formatScheduled(run.scheduledAt) + "  " + runSummary(run));
+            printLine(shownTime(run.scheduledAt) + "  " + runSummary(run));
         }
         if (!ended.empty()) {
             printNotice(QString("%1 of %2 done").arg(progress.count(client::isFinal)).arg(runs.size()));
@@ -43,7 +43,7 @@ void backfillJob(Console& console, const BackfillOptions& options) {
     }
     printLine(QString("%1: queued %2, for the firings from %3 to %4")
                   .arg(options.job, client::counted(std::ssize(runs), "run"),
-                       formatScheduled(runs.front().scheduledAt), formatScheduled(runs.back().scheduledAt)));
+                       shownTime(runs.front().scheduledAt), shownTime(runs.back().scheduledAt)));
     if (blockOn(console.job(options.job)).pause) {
         printNotice("the job is paused, so they start once it is resumed");
     } else if (!options.noWait) {
@@ -57,13 +57,11 @@ void backfillJob(Console& console, const BackfillOptions& options) {
 
 void addBackfillCommand(CLI::App& app) {
     const auto options = std::make_shared<BackfillOptions>();
-    CLI::App& command =
-        addCommand(app, "backfill", "Run past firings in order, up to 10,000 runs at a time",
-                   "solocron backfill nightly-report --from 2027-01-01T00:00:00Z --to 2027-01-08T00:00:00Z\n"
-                   "solocron backfill hourly-sync --from 6h --to now --no-wait");
+    CLI::App& command = addCommand(app, "backfill", "Run past firings in order, up to 10,000 runs at a time",
+                                   "solocron backfill nightly-report --from 2027-01-01 --to 2027-01-08\n"
+                                   "solocron backfill hourly-sync --from 6h --to now --no-wait");
     addText(command, "JOB", options->job, "The job's name")->required();
-    addWhen(command, "--from", options->from,
-            "The earliest firing, included: RFC 3339, or so long ago, as 6h")
+    addWhen(command, "--from", options->from, "The earliest firing, included, as 2027-01-01 or 6h")
         ->required();
     addWhen(command, "--to", options->to, "The latest, included; may be now")->required();
     addFlag(command, "--no-wait", options->noWait, "Queue the runs and return, without showing progress");

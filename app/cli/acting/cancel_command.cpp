@@ -14,7 +14,11 @@ void cancelRuns(Console& console, const CancelOptions& options) {
     if (options.job == client::everyJob) {
         throw InputError("give a job's name; `solocron pause --all --cancel` stops every job");
     }
-    printCancellation(options.job, blockOn(console.cancel(options.job, options.run)));
+    const client::Cancellation cancellation = blockOn(console.cancel(options.job, options.run));
+    printCancellation(options.job, cancellation);
+    if (options.run.isEmpty()) {
+        printWhatIsStillToCome(console, options.job, cancellation);
+    }
 }
 
 void addCancelCommand(CLI::App& app) {

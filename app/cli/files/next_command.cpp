@@ -68,7 +68,7 @@ void addNextCommand(CLI::App& app) {
     addChoice(command, "--dialect", options->dialect, {"unix", "spring", "quartz"},
               "By default, the expression's shape decides");
     addText(command, "--zone", options->zone, "An IANA time zone (default: UTC)")->type_name("ZONE");
-    addWhen(command, "--after", options->after, "RFC 3339, or so long ago, as 2h (default: now)");
+    addWhen(command, "--after", options->after, "Start there, as 2027-01-15 (default: now)");
     addNumber(command, "--count", options->count, 1, 100'000, "How many (default: 5)");
     addJsonFlag(command, options->json);
     command.callback([options] { showNext(*options); });

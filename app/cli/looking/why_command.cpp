@@ -24,7 +24,7 @@ void addWhyCommand(CLI::App& app) {
         addCommand(app, "why", "Say what became of a job's last firing, and what holds it back",
                    "solocron why nightly-report\nsolocron why nightly-report --at 2027-01-15T03:00:00+01:00");
     addText(command, "JOB", options->job, "The job's name")->required();
-    addWhen(command, "--at", options->at, "The last firing up to then: RFC 3339, or so long ago, as 8h");
+    addWhen(command, "--at", options->at, "The last firing up to then, as 03:00, 2027-01-15 or 8h");
     runWithConsole(command, [options](Console& console) { sayWhy(console, *options); });
 }
 

@@ -2,66 +2,73 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/shared/table.h"
+#include "cli/shared/terminal.h"
 
 #include <QJsonDocument>
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstring>
-#include <cwchar>
 
 namespace solocron::cli {
 namespace {
 
-/// One very long cell should not push every other row off the screen.
-constexpr int widestColumn = 48;
+/// What standard output last got, such as a run's output, did not end with a newline.
+bool isLineOpen = false;
 
 void write(const QByteArray& bytes, bool flush) {
     const auto size = static_cast<size_t>(bytes.size());
     if (std::fwrite(bytes.constData(), 1, size, stdout) != size || (flush && std::fflush(stdout) != 0)) {
         throw Error(QString("cannot write to standard output: %1").arg(std::strerror(errno)));
     }
+    isLineOpen = bytes.isEmpty() ? isLineOpen : !bytes.endsWith('\n');
 }
 
-/// In terminal cells, where a Chinese character takes two.
-int widthOf(const QString& text) {
-    const std::wstring wide = text.toStdWString();
-    const int width = wcswidth(wide.c_str(), wide.size());
-    return width < 0 ? static_cast<int>(wide.size()) : width;
-}
-
-QString aligned(const QStringList& row, const QList<int>& widths) {
-    QString line;
-    for (qsizetype column = 0; column + 1 < row.size(); ++column) {
-        line += row[column] + QString(std::max(widths[column] - widthOf(row[column]), 0) + 2, ' ');
+void endOpenLine() {
+    if (isLineOpen) {
+        write("\n", false);
     }
-    return line + row.last();
+}
+
+/// As on a terminal, or after 2>&1.
+bool areStreamsMixed() {
+    struct stat out{};
+    struct stat error{};
+    return fstat(STDOUT_FILENO, &out) == 0 && fstat(STDERR_FILENO, &error) == 0 &&
+           out.st_dev == error.st_dev && out.st_ino == error.st_ino;
 }
 
 } // namespace
 
 void printLine(const QString& line) {
+    endOpenLine();
     write(printable(line).toUtf8() + '\n', true);
 }
 
 void printNotice(const QString& line) {
-    std::fprintf(stderr, "solocron: %s\n", printable(line).toUtf8().constData());
+    const bool endsOpenLine = isLineOpen && areStreamsMixed();
+    isLineOpen = isLineOpen && !endsOpenLine;
+    std::fprintf(stderr, "%ssolocron: %s\n", endsOpenLine ? "\n" : "", printable(line).toUtf8().constData());
 }
 
 void printBytes(const QByteArray& bytes) {
     write(bytes, true);
 }
 
-void printTable(const QStringList& headings, QList<QStringList> rows) {
-    rows.prepend(headings);
-    QList<int> widths(headings.size());
+void printTable(const QStringList& headings, QList<QStringList> rows, const QStringList& minor) {
     for (QStringList& row : rows) {
-        for (qsizetype column = 0; column < row.size(); ++column) {
-            row[column] = row[column].isEmpty() ? "-" : printable(row[column]);
-            widths[column] = std::max(widths[column], std::min(widthOf(row[column]), widestColumn));
-        }
+        std::ranges::transform(row, row.begin(), printable);
     }
-    for (const QStringList& row : rows) {
-        write(aligned(row, widths).toUtf8() + '\n', &row == &rows.last());
+    const Table table{headings, std::move(rows), minor};
+    const std::optional<int> width = terminalWidth();
+    const FittedTable fitted = width ? fittedLines(table, *width) : FittedTable{wholeLines(table)};
+    endOpenLine();
+    write((fitted.lines.join('\n') + '\n').toUtf8(), true);
+    if (!fitted.leftOut.isEmpty()) {
+        printNotice("no room for " + fitted.leftOut.join(", ") + "; add | cat to see all");
     }
 }
 

@@ -5,15 +5,16 @@
 
 namespace solocron::cli {
 
-/// One line on standard output. Control characters in it become escapes.
+/// One line of its own on standard output. Control characters in it become escapes.
 void printLine(const QString& line);
 /// The same on standard error, after "solocron: ".
 void printNotice(const QString& line);
 /// Standard output, byte for byte.
 void printBytes(const QByteArray& bytes);
 
-/// Aligned columns. An empty cell shows as "-".
-void printTable(const QStringList& headings, QList<QStringList> rows);
+/// Aligned columns. An empty cell shows as "-". On a terminal the table is fitted to its width, where the
+/// `minor` columns may be left out; put the name first, and the sentences last.
+void printTable(const QStringList& headings, QList<QStringList> rows, const QStringList& minor = {});
 
 /// Prints a JSON array, an item a line, without holding it all.
 class JsonListing {

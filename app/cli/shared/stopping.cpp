@@ -4,6 +4,13 @@
 #include "client/diagnosis/wording.h"
 
 namespace solocron::cli {
+namespace {
+
+bool foundNothing(const client::Cancellation& cancellation) {
+    return cancellation.dropped == 0 && cancellation.confirmed.empty() && cancellation.unconfirmed.empty();
+}
+
+} // namespace
 
 void printCancellation(const QString& job, const client::Cancellation& cancellation) {
     if (cancellation.dropped > 0) {
@@ -18,8 +25,27 @@ void printCancellation(const QString& job, const client::Cancellation& cancellat
                           "%1` will show it")
                       .arg(run.job, run.id, run.node));
     }
-    if (cancellation.dropped == 0 && cancellation.confirmed.empty() && cancellation.unconfirmed.empty()) {
+    if (foundNothing(cancellation)) {
         printLine(titleOf(job) + ": nothing is running or queued");
+    }
+}
+
+void printWhatIsStillToCome(client::Console& console, const QString& name,
+                            const client::Cancellation& cancellation) {
+    const client::JobStatus job = blockOn(console.job(name));
+    const bool isHeldOff =
+        job.pause && (!job.pause->until || (job.nextAt && *job.nextAt < *job.pause->until));
+    if (isHeldOff || job.state == client::JobState::Retired) {
+        return;
+    }
+    const QString cure =
+        QString("to stop that, run `solocron pause %1`, or take the job out of its file").arg(name);
+    if (job.nextAt && (foundNothing(cancellation) || !job.definition->schedule.next(*job.nextAt))) {
+        printLine(QString("%1: it will still fire at %2; %3")
+                      .arg(name, client::moment(*job.nextAt, blockOn(console.now())), cure));
+    } else if (foundNothing(cancellation) && !job.definition->after.isEmpty()) {
+        printLine(QString("%1: it will still run after %2; %3")
+                      .arg(name, client::listed(job.definition->after), cure));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "client/activity.h"
 #include "client/diagnosis/wording.h"
+#include "client/times.h"
 #include "job/public_json.h"
 
 #include <QJsonDocument>
@@ -54,7 +55,7 @@ QString pausedReason(const Pause& pause) {
         reason += " by " + pause.by;
     }
     if (pause.until) {
-        reason += " until " + formatScheduled(std::chrono::ceil<std::chrono::seconds>(*pause.until));
+        reason += " until " + shownTime(std::chrono::ceil<std::chrono::seconds>(*pause.until));
     }
     return pause.reason.isEmpty() ? reason : reason + ": " + pause.reason;
 }

@@ -2,6 +2,7 @@
 
 #include "client/activity.h"
 #include "client/diagnosis/wording.h"
+#include "client/times.h"
 
 namespace solocron::client {
 namespace {
@@ -44,9 +45,9 @@ QString circumstancesOf(const Run& run, const Job& job) {
         notes += "started " + roughly(*run.startedAt - run.scheduledAt) + " late";
     }
     if (run.count > 1) {
-        notes += QString("one of %1 firings from %2 to %3")
-                     .arg(QString::number(run.count), formatScheduled(run.scheduledAt),
-                          formatScheduled(lastFiringOf(run)));
+        notes +=
+            QString("one of %1 firings from %2 to %3")
+                .arg(QString::number(run.count), shownTime(run.scheduledAt), shownTime(lastFiringOf(run)));
     }
     return notes.isEmpty() ? QString() : " (" + notes.join(", ") + ')';
 }

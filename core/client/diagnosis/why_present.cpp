@@ -98,15 +98,26 @@ QString tellLock(const Situation& situation) {
 
 QString tellOverlap(const Situation& situation) {
     const JobStatus& job = situation.job;
-    if (job.running.empty() || job.definition->overlap == Overlap::Allow) {
+    const auto holding = std::ranges::find_if(
+        job.running, [](const Run& each) { return !each.reason.startsWith("its lease"); });
+    if (holding == job.running.end() || job.definition->overlap == Overlap::Allow) {
         return {};
     }
-    const Run& run = job.running.front();
+    const Run& run = *holding;
     const QString effect = job.definition->overlap == Overlap::Skip    ? "new firings are skipped"
                            : job.definition->overlap == Overlap::Queue ? "one new firing waits"
                                                                        : "a new firing cancels it";
     return QString("while run %1 goes on (%2 so far, on %3), %4")
         .arg(run.id, roughly(situation.now() - run.startedAt.value_or(situation.now())), run.node, effect);
+}
+
+/// A running run has a reason only if its lease or lock was freed.
+QString tellFreedRun(const Situation& situation) {
+    const auto& running = situation.job.running;
+    const auto run = std::ranges::find_if(running, [](const Run& each) { return !each.reason.isEmpty(); });
+    return run == running.end()
+               ? QString()
+               : QString("run %1 is still going on %2, but %3").arg(run->id, run->node, run->reason);
 }
 
 QString tellObstacle(const Member* member, const JobStatus& job) {
@@ -182,8 +193,8 @@ QString explainPresent(const Situation& situation) {
                             .arg(situation.job.name));
     }
     QStringList clauses;
-    for (const auto tell : {tellPause, tellUnserved, tellRecovery, tellLock, tellOverlap, tellQueue,
-                            tellFullNodes, tellNodeError}) {
+    for (const auto tell : {tellPause, tellUnserved, tellRecovery, tellLock, tellFreedRun, tellOverlap,
+                            tellQueue, tellFullNodes, tellNodeError}) {
         clauses += tell(situation);
     }
     clauses.removeAll(QString());

@@ -1,5 +1,6 @@
 #include "client/diagnosis/wording.h"
 
+#include "client/times.h"
 #include "schedule/duration.h"
 
 #include <numeric>
@@ -41,7 +42,7 @@ QString relative(Instant instant, Instant now) {
 }
 
 QString moment(Instant instant, Instant now) {
-    return QString("%1 (%2)").arg(formatScheduled(std::chrono::floor<std::chrono::seconds>(instant)),
+    return QString("%1 (%2)").arg(shownTime(std::chrono::floor<std::chrono::seconds>(instant)),
                                   relative(instant, now));
 }
 

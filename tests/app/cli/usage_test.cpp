@@ -26,7 +26,26 @@ private Q_SLOTS:
             const Result help = solocron(command + " --help");
             QVERIFY(help.gave(0, "Examples:") &&
                     help.out.section("Examples:", 1).contains("solocron " + command));
+            QCOMPARE(solocron("help " + command).out, help.out);
         }
+        QCOMPARE(solocron("help").out, solocron("--help").out);
+        QCOMPARE(solocron("help local stop").out, solocron("local stop --help").out);
+    }
+
+    void optionsMayComeBeforeTheCommand() {
+        const RedisServer server;
+        server.call({"SET", "seen", "1"});
+        const QString good = " --redis " + server.url();
+        const QString bad = " --redis=unix://" + server.path("absent");
+        const QString locks = " locks --match seen";
+        for (const QString& line :
+             QStringList{good + locks, good + " --json" + locks, bad + locks + good, bad + good + locks}) {
+            QVERIFY2(solocron(line).gave(0, "seen"), qPrintable(line));
+        }
+        QVERIFY(solocron(bad + locks).gave(3));
+        // As under an alias, before a command that needs no Redis.
+        QVERIFY(solocron(bad + " next @daily").gave(0, "00:00:00"));
+        QVERIFY(solocron(good + " exec --key k --hold 0 -- echo --redis").gave(0, "--redis"));
     }
 
     void badUsageIsStatusTwoAndNamesThePlace_data() {
@@ -34,13 +53,23 @@ private Q_SLOTS:
         QTest::newRow("jbos") << "did you mean \"jobs\"?";
         QTest::newRow("jobs") << "no Redis is given";
         QTest::newRow("jobs --jsno") << "unexpected --jsno";
-        QTest::newRow("--redis redis://:hunter2@h jobs") << "the command comes first";
+        QTest::newRow("--redis redis://:hunter2@h") << "no command follows";
+        QTest::newRow("--redis redis://:hunter2@h jbos") << "did you mean \"jobs\"?";
+        QTest::newRow("--password hunter2 jobs") << "unexpected --password";
+        QTest::newRow("--limit 5 nodes") << "unexpected --limit";
+        QTest::newRow("help rnus") << "did you mean \"runs\"?";
+        QTest::newRow("help redis://:hunter2@h") << "redis://***@h";
         QTest::newRow("jobs redis://:hunter2@h") << "unexpected redis://***@h";
         QTest::newRow("jobs --password=hunter2") << "unexpected --password";
         QTest::newRow("jobs --redis ftp://:hunter2@h") << "redis://";
         QTest::newRow("jobs --redis unix:///absent --namespace a}b") << "namespace";
         QTest::newRow("runs --limit 0") << "--limit: expected a whole number";
-        QTest::newRow("runs --since yesterday") << "--since: ";
+        QTest::newRow("runs --since lately") << "--since: ";
+        QTest::newRow("runs --since 2026-02-30") << "not a day of the calendar";
+        QTest::newRow("runs --since 24:10") << "not a time of day";
+        QTest::newRow("runs --tz Mars/Base") << "--tz: unknown zone";
+        QTest::newRow("next @daily --after 2027-03-28T02:30 --tz Europe/Berlin")
+            << "--after: the clocks skip";
         QTest::newRow("runs --outcome failed,fine") << "not \"fine\"";
         QTest::newRow("pause a --for soon") << "--for: ";
         QTest::newRow("pause a --all --redis unix:///absent") << "either";

@@ -1,3 +1,4 @@
+#include "app/cli/completion.h"
 #include "core/embed/helpers.h"
 #include "support/main/paths.h"
 
@@ -7,7 +8,7 @@
 
 namespace solocron::test {
 
-/// The man page and the completion both parse --help, and must keep up with its form.
+/// The man page is made from --help, and must keep up with its form.
 class ManualTest : public QObject {
     Q_OBJECT
 
@@ -31,15 +32,6 @@ class ManualTest : public QObject {
         return matches("^  ([a-z][\\w-]*)", outputOf(programPath("solocron"), {"--help"}));
     }
 
-    /// What is offered for the last of the words.
-    static QStringList complete(const QStringList& words) {
-        const QString script = R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-                                  _solocron "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}")";
-        const QStringList start{"-c", script, sourcePath("resources/packaging/completion.bash"),
-                                programPath("solocron")};
-        return outputOf("bash", start + words).simplified().split(' ', Qt::SkipEmptyParts);
-    }
-
 private Q_SLOTS:
     void bothCoverEveryCommandAndOption() {
         QFile file(SOLOCRON_MANUAL);
@@ -47,24 +39,18 @@ private Q_SLOTS:
         const QString manual = file.readAll().replace("\\-", "-");
         const QString shared = manual.section(".SH \"CONNECTION OPTIONS\"", 1);
         QVERIFY(commands().contains("trigger"));
-        QCOMPARE(complete({""}), commands());
+        QCOMPARE(completions({}, "solocron "), commands());
         for (const QString& command : commands()) {
             const QString help = outputOf(programPath("solocron"), {command, "--help"});
             const QStringList options = matches("^ +(?:-\\w,)?(--[\\w-]+)", help);
-            QCOMPARE(complete({command, "--"}), options);
+            const QStringList offered = completions({}, "solocron " + command + " --");
+            QCOMPARE(QSet(offered.begin(), offered.end()), QSet(options.begin(), options.end()));
             const QString section =
                 manual.section(".SS \"solocron " + command + '"', 1).section("\n.S", 0, 0);
             QCOMPARE(matches("^\\\\fB(?:-\\w,)?(--[\\w-]+)",
                              section.contains("CONNECTION") ? section + shared : section),
                      options);
         }
-    }
-
-    void completionKnowsValuesAndInnerCommands() {
-        QCOMPARE(complete({"local", ""}), QStringList{"stop"});
-        QCOMPARE(complete({"import-crontab", "--run-on", ""}), (QStringList{"one", "all"}));
-        QCOMPARE(complete({"node", "--log-format", "j"}), QStringList{"json"});
-        QCOMPARE(complete({"node", "--jobs", ""}), QStringList());
     }
 };
 
