@@ -1,14 +1,15 @@
 #pragma once
 
 #include "base/time.h"
+#include "client/group_status.h"
 
 #include <optional>
 #include <vector>
 
 namespace solocron::client {
 
-/// Lease and Lock are Solocron's; the rest are other programs' keys.
-enum class LockKind { Lease, Lock, ShedLock, Redisson, Plain };
+/// Lease, Lock and Group are Solocron's; the rest are other programs' keys.
+enum class LockKind { Lease, Lock, ShedLock, Redisson, Plain, Group };
 
 QLatin1String nameOf(LockKind kind);
 
@@ -45,6 +46,9 @@ struct LockStatus {
     Instant readAt;
     /// The TTL just after it is taken or renewed, where that is known.
     std::optional<Duration> length;
+
+    /// Only for a group, which has no one job or holder, and whose `value` is a summary in words.
+    std::optional<GroupStatus> group;
 };
 
 struct LockListing {

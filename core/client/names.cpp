@@ -17,7 +17,7 @@ QLatin1String nameOf(NodeState state) {
 }
 
 QLatin1String nameOf(LockKind kind) {
-    constexpr std::array names{"lease", "lock", "shedlock", "redisson", "plain"};
+    constexpr std::array names{"lease", "lock", "shedlock", "redisson", "plain", "group"};
     return QLatin1String(names.at(static_cast<size_t>(kind)));
 }
 

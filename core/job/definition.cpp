@@ -14,6 +14,14 @@
 namespace solocron {
 namespace {
 
+QString whyNoShift(const QJsonObject& keys) {
+    const QString word = keys[u"schedule"].toString().simplified().section(' ', 0, 0).toLower();
+    if (word == u"@every" || word == u"@delay") {
+        return "applies only to a cron expression or @at, which have a time of day to keep";
+    }
+    return keys.contains(u"exclude") ? QString() : "applies only to a job with exclude";
+}
+
 /// Why this key can have no effect on a job with these keys; empty if it can.
 QString whyIdle(const QString& key, const QJsonObject& keys) {
     const JobKey* row = findJobKey(key);
@@ -32,6 +40,9 @@ QString whyIdle(const QString& key, const QJsonObject& keys) {
     if (key == u"max_late" && !keys.contains(u"schedule") && !keys.contains(u"after") &&
         keys[u"run_on"].toString().compare(u"all", Qt::CaseInsensitive) != 0) {
         return "applies only to a job with a schedule, after or run_on = \"all\"";
+    }
+    if (key == u"shift") {
+        return whyNoShift(keys);
     }
     if (key == u"retry_delay" && !keys.contains(u"retries")) {
         return "applies only to a job with retries";
@@ -83,6 +94,7 @@ void checkPlacement(const Job& job) {
              "lock cannot go with run_on = \"all\": only one node could hold the key");
     refuseIf(job.lock && job.overlap == Overlap::Allow, "lock",
              "lock cannot go with overlap = \"allow\": only one run could hold the key");
+    refuseIf(job.group && job.group->name.isEmpty(), "group", "group needs a name");
     refuseIf(job.sameNode && (onAll || job.shards > 1), "same_node",
              "same_node cannot go with shards or run_on = \"all\", which use several nodes");
 }
@@ -135,12 +147,13 @@ void anchor(QString& path, const QString& folder, const QString& user) {
 }
 
 QStringList warningsAboutHold(const Job& job, const QJsonObject& keys, Instant now) {
-    const auto first = job.schedule.next(now);
+    const auto first = job.schedule.first(now);
     if (!job.lock || job.lock->hold == 0ms || !first) {
         return {};
     }
     QStringList warnings;
-    if (const auto second = job.schedule.next(*first); second && job.lock->hold > *second - *first) {
+    const auto second = job.schedule.fixedDelay() ? job.schedule.afterRun(*first) : job.schedule.next(*first);
+    if (second && job.lock->hold > *second - *first) {
         warnings += "lock.hold is longer than the time between firings, so some will be skipped";
     }
     if (keys.contains(u"max_late") && job.maxLate > job.lock->hold) {
@@ -194,8 +207,14 @@ JobPtr defineJob(const QString& name, const QJsonObject& keys, Work work, const 
 
 QStringList warningsAbout(const Job& job, const QJsonObject& keys, Instant now) {
     QStringList warnings = job.schedule.warnings();
-    if (warnings.isEmpty() && keys.contains(u"schedule") && !job.schedule.next(now)) {
+    if (warnings.isEmpty() && keys.contains(u"schedule") && !job.schedule.first(now)) {
         warnings += "the schedule never fires again";
+    }
+    if (const auto month = job.schedule.monthLostToExclusion(now); month && !keys.contains(u"shift")) {
+        warnings +=
+            QString::asprintf("%d-%02u has no firing, since its day is excluded; shift = \"before\" or "
+                              "\"after\" moves the firing, and shift = \"none\" leaves it out",
+                              int(month->year()), unsigned(month->month()));
     }
     if (job.schedule.dependsOnZone() && !keys.contains(u"zone")) {
         warnings +=

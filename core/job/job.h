@@ -71,6 +71,11 @@ struct Parameter {
     QString description;
 };
 
+struct GroupSpec {
+    QString name;
+    int limit = 1;
+};
+
 enum class RunOn { One, All };
 enum class Overlap { Skip, Queue, Replace, Allow };
 enum class CatchUp { Latest, All };
@@ -91,7 +96,7 @@ struct Job {
     /// says which values allow that.
     bool isPlain = false;
 
-    /// With `zone`, `spread` and `exclude` applied.
+    /// With `zone`, `spread`, `exclude` and `shift` applied.
     Schedule schedule;
     std::optional<CommandSpec> command;
     std::optional<HttpSpec> http;
@@ -103,6 +108,7 @@ struct Job {
     Duration lease = 2min;
     OnLeaseLost onLeaseLost = OnLeaseLost::Stop;
     std::optional<LockSpec> lock;
+    std::optional<GroupSpec> group;
 
     RunOn runOn = RunOn::One;
     int shards = 1;
@@ -111,6 +117,8 @@ struct Job {
     Overlap overlap = Overlap::Skip;
     CatchUp catchUp = CatchUp::Latest;
     Duration maxLate = 1h;
+    /// Only a `max_late` that the job gives ends the wait for a place in its group.
+    bool givesMaxLate = false;
     int retries = 0;
     Duration retryDelay = 10s;
     bool rerunLost = false;

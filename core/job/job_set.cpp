@@ -1,6 +1,7 @@
 #include "job/job_set.h"
 
 #include "base/error.h"
+#include "job/contention.h"
 #include "job/job_file.h"
 #include "schedule/wording.h"
 
@@ -18,6 +19,9 @@ public:
         indexNames();
         for (size_t index = 0; index < jobs_.size(); ++index) {
             walkFrom(index);
+        }
+        for (const auto& [index, message] : findContention(jobs_, wallClock())) {
+            warn_(about(index, message));
         }
     }
 

@@ -79,7 +79,7 @@ constexpr auto rows = std::to_array<JobKey>({
      [](const Setting& s, Draft& d) { d.job.description = s.content(); }},
     {"tags", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.tags = s.texts(); }},
-    {"schedule", Stored, SetsTimes, AnyJob, Droppable, alwaysPlain,
+    {"schedule", Stored, SetsTimes, AnyJob, Droppable, [](const Job& j) { return !j.schedule.fixedDelay(); },
      [](const Setting& s, Draft& d) { d.expression = s.text(); }},
     {"dialect", Stored, SetsTimes, WithSchedule, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.dialect = Dialect(s.choice({"unix", "spring", "quartz"})); }},
@@ -89,6 +89,8 @@ constexpr auto rows = std::to_array<JobKey>({
      [](const Setting& s, Draft& d) { d.spread = s.duration(); }},
     {"exclude", Stored, SetsTimes, WithSchedule, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.exclusions = s.texts(); }},
+    {"shift", Stored, SetsTimes, WithSchedule, Droppable, alwaysPlain,
+     [](const Setting& s, Draft& d) { d.shift = Shift(s.choice({"none", "before", "after"})); }},
     {"after", Stored, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.after.isEmpty(); },
      [](const Setting& s, Draft& d) { d.job.after = readAfter(s); }},
     {"same_node", Stored, NoTimes, AnyJob, IsFlag, alwaysPlain,
@@ -118,6 +120,7 @@ constexpr auto rows = std::to_array<JobKey>({
     {"on_lease_lost", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.onLeaseLost = OnLeaseLost(s.choice({"stop", "continue"})); }},
     {"lock", lockKeys, NoTimes, AnyJob, Droppable, alwaysPlain, readLock},
+    {"group", groupKeys, NoTimes, AnyJob, Droppable, [](const Job& j) { return !j.group; }, readGroup},
     {"run_on", Stored, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.runOn == RunOn::One; },
      [](const Setting& s, Draft& d) { d.job.runOn = RunOn(s.choice({"one", "all"})); }},
     {"shards", Stored, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.shards <= 1; },
@@ -131,7 +134,10 @@ constexpr auto rows = std::to_array<JobKey>({
     {"catch_up", Stored, NoTimes, WithSchedule, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.catchUp = CatchUp(s.choice({"latest", "all"})); }},
     {"max_late", Stored, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.maxLate >= plainLateness; },
-     [](const Setting& s, Draft& d) { d.job.maxLate = s.duration(1ms); }},
+     [](const Setting& s, Draft& d) {
+         d.job.maxLate = s.duration(1ms);
+         d.job.givesMaxLate = true;
+     }},
     {"retries", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.retries = s.number(0, 100); }},
     {"retry_delay", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
@@ -176,8 +182,9 @@ Schedule scheduleOf(const Draft& draft) {
     const Schedule plain = Setting({"schedule"}, {}).blaming([&] {
         return Schedule::parse(draft.expression, draft.dialect, draft.zone);
     });
-    return Setting({"exclude"}, {})
-        .blaming([&] { return plain.excluding(draft.exclusions); })
+    const Schedule open = Setting({"exclude"}, {}).blaming([&] { return plain.excluding(draft.exclusions); });
+    return Setting({"shift"}, {})
+        .blaming([&] { return open.shifted(draft.shift); })
         .delayedBy(spreadOffset(draft.job.name, draft.spread));
 }
 
@@ -228,10 +235,10 @@ void assemble(Draft& draft) {
         job.lock->ttl = job.lock->ttl == 0ms ? job.lease : job.lock->ttl;
     }
     completeNotify(job);
-    job.isPlain = everyKeyAllowsPlain(job);
     if (!draft.expression.isEmpty()) {
         job.schedule = scheduleOf(draft);
     }
+    job.isPlain = everyKeyAllowsPlain(job);
 }
 
 void checkJobName(const QString& name, const QStringList& path) {

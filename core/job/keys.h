@@ -15,6 +15,7 @@ struct Draft {
     QString zone = "UTC";
     Duration spread{};
     QStringList exclusions;
+    Shift shift = Shift::None;
 
     CommandSpec command;
     /// A command that was given as one string, and what runs it.
@@ -37,7 +38,7 @@ void readKey(const Setting& setting, Draft& draft);
 Draft readKeys(const QJsonObject& keys);
 
 /// Builds the schedule and the command, and fills in Job::isPlain and the defaults that depend on other keys.
-/// Throws KeyError for a bad schedule, having done the rest.
+/// Throws KeyError for a bad schedule, having done all that does not depend on it.
 void assemble(Draft& draft);
 
 /// Throws KeyError, for `path`, unless this can be a job's name.

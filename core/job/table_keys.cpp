@@ -46,6 +46,21 @@ QString readLockKey(const Setting& key) {
     return key.text();
 }
 
+QString readGroupName(const Setting& name) {
+    static const QRegularExpression allowed(R"(\A[\p{L}\p{M}\p{N}_.:-]{1,100}\z)");
+    if (!allowed.match(name.text()).hasMatch()) {
+        name.refuse("must be 1 to 100 letters, digits, _ . : and -");
+    }
+    return name.text();
+}
+
+constexpr auto groupRows = std::to_array<MemberKey>({
+    {"name", Secrecy::Stored, alwaysPlain,
+     [](const Setting& s, Draft& d) { d.job.group->name = readGroupName(s); }},
+    {"limit", Secrecy::Stored, alwaysPlain,
+     [](const Setting& s, Draft& d) { d.job.group->limit = s.number(1, 1000); }},
+});
+
 /// A firing that is later than the hold is missed, so the hold limits lateness as max_late does.
 bool holdAllowsPlain(const Job& job) {
     return !job.lock || job.lock->hold == 0ms || job.lock->hold >= plainLateness;
@@ -128,6 +143,18 @@ MemberKeys lockKeys() {
 void readHttp(const Setting& table, Draft& draft) {
     draft.job.http = HttpSpec{.method = table.json().toObject().contains("body") ? "POST" : "GET"};
     readSpec(table, httpRows, draft.job.http, draft);
+}
+
+MemberKeys groupKeys() {
+    return groupRows;
+}
+
+void readGroup(const Setting& table, Draft& draft) {
+    if (!table.json().isObject()) {
+        table.refuse("must be a table, such as { name = \"warehouse\", limit = 2 }");
+    }
+    draft.job.group = GroupSpec{};
+    readSpec(table, groupRows, draft.job.group, draft);
 }
 
 void readLock(const Setting& table, Draft& draft) {

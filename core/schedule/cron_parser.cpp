@@ -173,7 +173,7 @@ ParsedCron readMacro(const QString& macro) {
     const QString fields = macros.value(macro.toLower());
     if (fields.isEmpty()) {
         throw InputError("unknown macro " + inQuotes(macro) + "; use @hourly, @daily, @weekly, @monthly, " +
-                         "@yearly, @every DURATION or @at TIME");
+                         "@yearly, @every DURATION, @delay DURATION or @at TIME");
     }
     return CronReader(fields.split(' '), Dialect::Unix).read();
 }

@@ -236,6 +236,9 @@ QString dayWords(const Cron& cron) {
                            : " if it falls on " + QString(weekdays).replace(" and ", " or "));
 }
 
+constexpr std::array<std::pair<const char*, Duration>, 4> namedUnits{
+    {{"day", 24h}, {"hour", 1h}, {"minute", 1min}, {"second", 1s}}};
+
 } // namespace
 
 QString describeCron(const Cron& cron) {
@@ -251,10 +254,17 @@ QString describeCron(const Cron& cron) {
     return capitalised(lead.trimmed() + ' ' + times.clockTimes() + yearWords(cron));
 }
 
+QString describeFixedDelay(Duration delay) {
+    const auto* unit =
+        std::ranges::find_if(namedUnits, [&](const auto& each) { return delay % each.second == 0ms; });
+    const QString length = unit == namedUnits.end() ? formatDuration(delay)
+                                                    : QString::number(delay / unit->second) + ' ' +
+                                                          unit->first + (delay == unit->second ? "" : "s");
+    return length + " after the last run ended";
+}
+
 QString describeInterval(Duration period) {
-    static constexpr std::array<std::pair<const char*, Duration>, 4> units{
-        {{"day", 24h}, {"hour", 1h}, {"minute", 1min}, {"second", 1s}}};
-    for (const auto& [name, length] : units) {
+    for (const auto& [name, length] : namedUnits) {
         if (period % length == 0ms) {
             return capitalised(every(period / length, name));
         }

@@ -6,6 +6,7 @@
 #include "schedule/duration.h"
 #include "schedule/exclusions.h"
 #include "schedule/search.h"
+#include "schedule/shift.h"
 #include "schedule/wording.h"
 #include "schedule/zone.h"
 
@@ -15,10 +16,12 @@ struct Schedule::Rule {
     Timetable timetable;
     std::optional<Dialect> dialect;
     qint64 delay = 0;
+    /// With this, the timetable has every millisecond at which a firing is allowed.
+    std::optional<Duration> fixedDelay;
     QStringList warnings;
 
     Tally find(Span span, Want want) const {
-        return findFirings(timetable, span.shifted(-delay), want).shifted(delay);
+        return fixedDelay ? Tally() : findFirings(timetable, span.shifted(-delay), want).shifted(delay);
     }
 };
 
@@ -40,12 +43,12 @@ void checkLength(const QString& expression) {
     }
 }
 
-Interval readEvery(const QString& text) {
-    const Duration period = parseDuration(text);
-    if (period < shortestInterval) {
-        throw InputError("@every needs at least " + formatDuration(shortestInterval));
+Duration readLength(const QString& word, const QString& text) {
+    const Duration length = parseDuration(text);
+    if (length < shortestInterval) {
+        throw InputError(word + " needs at least " + formatDuration(shortestInterval));
     }
-    return {period.count(), 0};
+    return length;
 }
 
 Interval readAt(const QString& text) {
@@ -56,18 +59,6 @@ Interval readAt(const QString& text) {
     return {onceOnly, at};
 }
 
-std::variant<Cron, Interval> readTimes(const QString& text, std::optional<Dialect> dialect,
-                                       QStringList& warnings) {
-    const QString word = text.left(text.indexOf(' ')).toLower();
-    if (word == "@every" || word == "@at") {
-        const QString argument = text.mid(word.size() + 1);
-        return word == "@at" ? readAt(argument) : readEvery(argument);
-    }
-    const ParsedCron parsed = parseCron(text, dialect);
-    warnings = parsed.warnings;
-    return parsed.cron;
-}
-
 QString describeTimes(const std::variant<Cron, Interval>& times) {
     if (const auto* cron = std::get_if<Cron>(&times)) {
         return describeCron(*cron);
@@ -75,6 +66,12 @@ QString describeTimes(const std::variant<Cron, Interval>& times) {
     const auto [period, origin] = std::get<Interval>(times);
     return period == onceOnly ? "Once, at " + formatScheduled(fromEpochMs(origin))
                               : describeInterval(Duration(period));
+}
+
+QString describeShift(Shift shift) {
+    return shift == Shift::None ? QString()
+                                : QString("; from an excluded day it moves to the nearest %1 one")
+                                      .arg(shift == Shift::Before ? "earlier" : "later");
 }
 
 } // namespace
@@ -92,7 +89,21 @@ Schedule::Schedule(Rule rule) : rule_(std::make_shared<Rule>(std::move(rule))) {
 Schedule Schedule::parse(const QString& expression, std::optional<Dialect> dialect, const QString& zone) {
     checkLength(expression);
     Rule rule{.dialect = dialect};
-    rule.timetable.times = readTimes(expression.simplified(), dialect, rule.warnings);
+    const QString text = expression.simplified();
+    const QString word = text.section(' ', 0, 0).toLower();
+    const QString argument = text.mid(word.size() + 1);
+    if (word == "@at") {
+        rule.timetable.times = readAt(argument);
+    } else if (word == "@every") {
+        rule.timetable.times = Interval{readLength(word, argument).count(), 0};
+    } else if (word == "@delay") {
+        rule.fixedDelay = readLength(word, argument);
+        rule.timetable.times = Interval{1, 0};
+    } else {
+        const ParsedCron parsed = parseCron(text, dialect);
+        rule.timetable.times = parsed.cron;
+        rule.warnings = parsed.warnings;
+    }
     rule.timetable.zone = &loadZone(zone);
     return Schedule(std::move(rule));
 }
@@ -108,6 +119,25 @@ Schedule Schedule::excluding(const QStringList& exclusions) const {
         all.add(text, rule.dialect);
     }
     rule.timetable.exclusions = std::make_shared<Exclusions>(std::move(all));
+    return Schedule(std::move(rule));
+}
+
+Schedule Schedule::shifted(Shift shift) const {
+    if (!rule_ || !rule_->timetable.exclusions || shift == Shift::None) {
+        return *this;
+    }
+    Rule rule = *rule_;
+    Timetable& timetable = rule.timetable;
+    if (auto* interval = std::get_if<Interval>(&timetable.times)) {
+        if (interval->period != onceOnly) {
+            throw InputError("@every and @delay have no time of day to keep; use a cron expression");
+        }
+        DayShifter shifter(nullptr, *timetable.exclusions, shift);
+        const qint64 landing = shifter.landingOf(interval->origin, *timetable.zone);
+        interval->origin = landing >= 0 && landing <= calendarEndMs ? landing : interval->origin;
+    } else {
+        timetable.shift = shift;
+    }
     return Schedule(std::move(rule));
 }
 
@@ -143,23 +173,62 @@ std::optional<Stretch> Schedule::between(Instant from, Instant until) const {
     return Stretch{fromEpochMs(found.first), fromEpochMs(found.last), found.count};
 }
 
+std::optional<Instant> Schedule::first(Instant now) const {
+    return fixedDelay() ? allowedFrom(now + Duration(rule_->delay)) : next(now);
+}
+
+std::optional<Duration> Schedule::fixedDelay() const {
+    return rule_ ? rule_->fixedDelay : std::nullopt;
+}
+
+std::optional<Instant> Schedule::afterRun(Instant end) const {
+    return fixedDelay() ? allowedFrom(end + *rule_->fixedDelay) : std::nullopt;
+}
+
+std::optional<Instant> Schedule::allowedFrom(Instant from) const {
+    const Tally found =
+        fixedDelay() ? findFirings(rule_->timetable, {boundedMs(from), calendarEndMs}, Want::First) : Tally();
+    return found.count > 0 ? std::optional(fromEpochMs(found.first)) : std::nullopt;
+}
+
 QString Schedule::describe() const {
     if (!rule_) {
         return "When triggered";
     }
-    QString words = describeTimes(rule_->timetable.times);
+    QString words =
+        rule_->fixedDelay ? describeFixedDelay(*rule_->fixedDelay) : describeTimes(rule_->timetable.times);
     if (rule_->timetable.exclusions) {
         words += ", except " + rule_->timetable.exclusions->describe();
     }
-    return rule_->delay == 0 ? words : words + ", delayed by " + formatDuration(Duration(rule_->delay));
+    if (rule_->delay != 0) {
+        words += rule_->fixedDelay ? ", the first delayed by " : ", delayed by ";
+        words += formatDuration(Duration(rule_->delay));
+    }
+    return words + describeShift(rule_->timetable.shift);
 }
 
 QStringList Schedule::warnings() const {
     QStringList warnings = rule_ ? rule_->warnings : QStringList();
-    if (rule_ && !next(Instant::min())) {
+    if (rule_ && !first(Instant::min())) {
         warnings += "the schedule never fires";
     }
     return warnings;
+}
+
+std::optional<std::chrono::year_month> Schedule::monthLostToExclusion(Instant now) const {
+    const Cron* cron = rule_ ? std::get_if<Cron>(&rule_->timetable.times) : nullptr;
+    if (cron == nullptr || !rule_->timetable.exclusions || rule_->timetable.shift != Shift::None) {
+        return {};
+    }
+    DayShifter shifter(cron, *rule_->timetable.exclusions, Shift::None);
+    const std::chrono::year_month_day today(std::chrono::sys_days(std::chrono::days(epochMs(now) / dayMs)));
+    for (int ahead = 0; ahead < 24; ++ahead) {
+        const auto month = today.year() / today.month() + std::chrono::months(ahead);
+        if (shifter.losesEveryFiringOf(month)) {
+            return month;
+        }
+    }
+    return {};
 }
 
 bool Schedule::dependsOnZone() const {

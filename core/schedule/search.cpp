@@ -1,6 +1,7 @@
 #include "schedule/search.h"
 
 #include "schedule/exclusions.h"
+#include "schedule/shift.h"
 #include "schedule/zone.h"
 
 #include <bit>
@@ -19,7 +20,11 @@ std::chrono::year_month_day dateAt(qint64 local) {
 class FiringSearch {
 public:
     FiringSearch(const Timetable& timetable, Want want)
-        : timetable_(timetable), cron_(std::get_if<Cron>(&timetable.times)), want_(want) {}
+        : timetable_(timetable), cron_(std::get_if<Cron>(&timetable.times)), want_(want) {
+        if (cron_ && timetable.exclusions && timetable.shift != Shift::None) {
+            shifter_.emplace(cron_, *timetable.exclusions, timetable.shift);
+        }
+    }
 
     Tally inZone(Span span) {
         const auto& periods = timetable_.zone->periods;
@@ -68,8 +73,7 @@ private:
 
     Tally inMonth(std::chrono::year_month month, qint64 monthStart, Span span) {
         const Span reach = span.shifted(-monthStart).within({0, 31 * dayMs - 1});
-        Bits days = cron_ ? cron_->daysIn(month) : bitsFromTo(1, unsigned((month / std::chrono::last).day()));
-        days &= bitsFromTo(reach.from / dayMs + 1, reach.until / dayMs + 1);
+        Bits days = daysWithTimes(month, bitsFromTo(reach.from / dayMs + 1, reach.until / dayMs + 1));
         const Exclusions* exclusions = days != 0 ? timetable_.exclusions.get() : nullptr;
         const auto patterns = exclusions ? exclusions->patternsIn(month) : std::array<Bits, 32>{};
         Tally found;
@@ -82,6 +86,14 @@ private:
             }
         }
         return found;
+    }
+
+    Bits daysWithTimes(std::chrono::year_month month, Bits among) {
+        if (shifter_) {
+            return shifter_->firingDays(month, among);
+        }
+        return among &
+               (cron_ ? cron_->daysIn(month) : bitsFromTo(1, unsigned((month / std::chrono::last).day())));
     }
 
     /// Whole days with the same exclusions and phase are alike, so each kind is worked out once.
@@ -131,6 +143,7 @@ private:
     const Timetable& timetable_;
     const Cron* cron_;
     Want want_;
+    std::optional<DayShifter> shifter_;
     qint64 offset_ = 0;
     qint64 midnight_ = 0;
     std::map<Bits, std::vector<Span>> knownSpans_;

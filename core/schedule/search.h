@@ -1,6 +1,7 @@
 #pragma once
 
 #include "schedule/cron.h"
+#include "schedule/schedule.h"
 
 #include <memory>
 #include <variant>
@@ -23,6 +24,8 @@ struct Timetable {
     std::variant<Cron, Interval> times;
     const Zone* zone = nullptr;
     std::shared_ptr<const Exclusions> exclusions;
+    /// It moves only the days of a cron expression.
+    Shift shift = Shift::None;
 };
 
 /// With First, the search stops early, and only the tally's `first` is right.

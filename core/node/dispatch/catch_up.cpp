@@ -30,6 +30,16 @@ std::optional<Instant> firingMeantBy(const Schedule& schedule, Instant cursor) {
     return isMeant ? before : std::nullopt;
 }
 
+/// See lib/fixed_delay.lua. Redis knows no exclusions, so a cursor that a run's end has put in one is moved
+/// on.
+store::Claim claimAfterDelay(const JobPtr& job, Instant cursor, Instant now) {
+    const std::optional<Instant> allowed = job->schedule.allowedFrom(cursor);
+    if (allowed != cursor) {
+        return {job, cursor, {cursor, cursor, 0}, false, allowed};
+    }
+    return {job, cursor, {cursor, cursor, 1}, true, job->schedule.afterRun(now)};
+}
+
 } // namespace
 
 std::optional<Stretch> firingsOvertaken(const Job& job, Instant cursor, Instant now) {
@@ -43,6 +53,9 @@ std::optional<Stretch> firingsOvertaken(const Job& job, Instant cursor, Instant 
 }
 
 std::optional<store::Claim> onlyClaimFor(const JobPtr& job, Instant cursor, Instant now) {
+    if (job->schedule.fixedDelay()) {
+        return claimAfterDelay(job, cursor, now);
+    }
     const std::optional<Instant> first = job->schedule.next(cursor - 1ms);
     if (first != cursor) {
         // A firing that was moved later runs at its new time, and one that was moved earlier at the cursor.

@@ -83,7 +83,8 @@ void Entry::redisForgot(std::optional<Instant> scannedUntil) {
     }
     // With no rank, Redis never had this definition, so the scan says nothing about it.
     if (scannedUntil && !isOverdue_ && !rank_.isEmpty()) {
-        raiseFurthestCursor(job_->schedule.next(*scannedUntil));
+        const Schedule& schedule = job_->schedule;
+        raiseFurthestCursor(schedule.fixedDelay() ? *scannedUntil + 1ms : schedule.next(*scannedUntil));
     }
 }
 
@@ -111,6 +112,13 @@ void Entry::cursorMoved(store::Cursor cursor, Instant now) {
 void Entry::cursorUnreadable() {
     cursor_.reset();
     updateAgenda();
+}
+
+void Entry::runEnded(Instant at) {
+    ++unrecordedRuns_;
+    if (job_->schedule.fixedDelay()) {
+        raiseFurthestCursor(job_->schedule.afterRun(at));
+    }
 }
 
 void Entry::runRecorded() {

@@ -76,7 +76,7 @@ public:
 
     // Reporter: runs that have ended here but still hold their leases, which a claim would take for overlap.
 
-    void runEnded() { ++unrecordedRuns_; }
+    void runEnded(Instant at);
     void runRecorded();
 
 private:

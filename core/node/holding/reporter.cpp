@@ -19,9 +19,9 @@ Reporter::Reporter(Link& link, Runs& runs, OutputSender& output)
           [this] { return reportEnds(); }) {}
 
 void Reporter::ended(const HeldPtr& held, run::Result result) {
-    held->entry->runEnded();
     const Instant finishedAt =
         std::max(link_.session.clock().at(result.finishedAt), held->run.startedAt.value_or(Instant()));
+    held->entry->runEnded(finishedAt);
     Ended ended{held,
                 {held->record, result.outcome, std::move(result.reason), result.exitCode, finishedAt,
                  output_.ended(*held, std::move(result.output)), held->plainUntil}};

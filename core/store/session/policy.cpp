@@ -62,6 +62,14 @@ QByteArray policyJson(const Job& job) {
     addIf(job.runOn == RunOn::All, "all", true);
     addIf(job.shards > 1, "shards", job.shards);
     addIf(!job.after.isEmpty(), "after", QJsonArray::fromStringList(job.after));
+    addIf(job.schedule.fixedDelay().has_value(), "delay", ms(job.schedule.fixedDelay().value_or(0ms)));
+    if (job.group) {
+        constexpr Duration longestWait = 7 * 24h;
+        policy.insert("group", job.group->name);
+        policy.insert("group_limit", job.group->limit);
+        policy.insert("group_wait",
+                      ms(job.givesMaxLate || lateLimit(job) < job.maxLate ? lateLimit(job) : longestWait));
+    }
     addIf(job.sameNode, "same_node", true);
     addIf(job.overdueAfter.has_value(), "overdue_after", ms(job.overdueAfter.value_or(0ms)));
     addTargets(policy, job.notify);

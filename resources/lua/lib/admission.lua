@@ -1,5 +1,6 @@
 -- What becomes of a new firing: each of its runs starts, is queued or is skipped.
 local caller = require 'lib.caller'
+local group_line = require_on_use 'lib.group_line'
 local overlap = require 'lib.overlap'
 local parts = require 'lib.parts'
 local passes = require 'lib.passes'
@@ -13,9 +14,7 @@ local admission = {}
 
 local repeatable_until
 
--- Gives the run's record and whether it started; or nothing if, from before a loss of data, it exists already.
--- It can start only if `may_start`, the calling node has a slot, and nothing is ahead of it.
-function admission.admit(job, run, may_start)
+local function start_queue_or_skip(job, run, may_start)
     repeatable_until = repeatable_until or recovery.repeatable_until()
     if run.scheduled_at <= repeatable_until and run.cause ~= 'trigger' and recovery.is_repeat(run) then return nil end
     local obstacles = starts.obstacles(job, run)
@@ -23,15 +22,26 @@ function admission.admit(job, run, may_start)
 
     local reason_to_skip, overlaps = overlap.resolve(job, run, obstacles)
     if reason_to_skip then return passes.record(job, run, 'skipped', reason_to_skip) end
-    if may_start and not obstacles and caller.free_slots > 0 and (job.queued == 0 or not queue.waiting_for(job)[1]) then
+    local lacks_place = job.policy.group and not obstacles and not group_line.admits(job, run)
+    local is_free = not (obstacles or lacks_place)
+    if may_start and is_free and caller.free_slots > 0 and (job.queued == 0 or not queue.waiting_for(job)[1]) then
         return starts.start(job, run), true
     end
     -- A run that waits because `overlap` says so may wait as long as it takes.
     if not run.cause and not overlaps then
-        run.expires_at = run.scheduled_at + job.policy.max_late
+        run.expires_at = run.scheduled_at + (job.policy.group_wait or job.policy.max_late)
         run.reason = obstacles and 'a backfill or an earlier firing had to run first' or nil
     end
-    return queue.add(job, run, not obstacles)
+    if lacks_place then run.reason = group_line.reason(job) end
+    return queue.add(job, run, is_free)
+end
+
+-- Gives the run's record and whether it started; or nothing if, from before a loss of data, it exists already.
+-- It can start only if `may_start`, the calling node has a slot, and nothing is ahead of it.
+function admission.admit(job, run, may_start)
+    local record, has_started = start_queue_or_skip(job, run, may_start)
+    if job.policy.group then group_line.move_on(job) end
+    return record, has_started
 end
 
 -- Queues or skips every part of a firing, and gives their records. `at` is as in parts.split.

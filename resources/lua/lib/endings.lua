@@ -2,6 +2,8 @@
 local alerts = require 'lib.alerts'
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
+local fixed_delay = require_on_use 'lib.fixed_delay'
+local group_line = require_on_use 'lib.group_line'
 local history = require 'lib.history'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
@@ -72,6 +74,7 @@ function endings.conclude(job, run, json, is_superseded, may_retry)
     last_keys[node] = last_keys[node] or keys.last(node)
     writes.gather('HSET', last_keys[node], job.name, json)
     if not is_superseded then note_span(job, run) end
+    if job.policy.delay then fixed_delay.rest_after(job, run) end
     if run.outcome == 'succeeded' then return conclude_success(job, run, json, is_superseded) end
     return conclude_problem(job, run, json, is_superseded, may_retry)
 end
@@ -85,6 +88,7 @@ local function record_lost(job, holder, run, reason, may_rerun, had_lease)
     local entry = endings.conclude(job, run, records.final(run), is_superseded, may_rerun and not was_cancelled)
     history.allow_correction(run.id, entry)
     if outputs.size(run.id) > 0 then outputs.keep(job, run) end
+    if run.group or job.policy.group then group_line.run_ended(job, run) end
     budget.spend(4)
 end
 

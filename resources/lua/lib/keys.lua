@@ -36,6 +36,10 @@ return {
     backfilled = family 'backfilled',
     queue = family 'queue',
     waiting = single 'waiting',
+    members = family 'members',
+    places = family 'group',
+    line = family 'line',
+    turn = family 'turn',
 
     runs = family 'runs',
     problems = family 'problems',

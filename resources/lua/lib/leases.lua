@@ -10,12 +10,15 @@ local leases = {}
 -- Name → value, or false if it is free; and name → key.
 local values, key_of = {}, {}
 
--- Reads a batch of leases with one command, before any of them is changed.
+-- Reads a batch of leases with one command. What this script has done to any of them stands.
 function leases.preload(names)
     local list, lease_key = {}, keys.lease
     for i = 1, #names do list[i] = lease_key(names[i]) end
     local found = commands.call('MGET', unpack(list))
-    for i = 1, #names do values[names[i]], key_of[names[i]] = found[i], list[i] end
+    for i = 1, #names do
+        local name = names[i]
+        if values[name] == nil then values[name], key_of[name] = found[i], list[i] end
+    end
 end
 
 local function read(name)

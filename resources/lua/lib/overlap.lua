@@ -33,7 +33,11 @@ local function replace_others(job, run, obstacles)
     for _, owner in ipairs(obstacles or {}) do
         if owner.holder then running.order_cancel(owner.holder, owner.id, reason) end
     end
-    for _, entry in ipairs(queue.waiting_for(job, run.part, true)) do queue.drop(job, entry, 'skipped', reason) end
+    for _, entry in ipairs(queue.waiting_for(job, run.part, true)) do
+        -- The new run takes over its place in the group's line.
+        if job.policy.group and not entry.run.attempt then run.ready_at = run.ready_at or entry.run.ready_at end
+        queue.drop(job, entry, 'skipped', reason)
+    end
 end
 
 local function resolve_going(job, run, obstacles)
@@ -47,7 +51,8 @@ local function resolve_queued(job, run)
     local policy, wants_only_latest = job.policy.overlap, job.policy.catch_up == 'latest'
     if policy == 'replace' and (run.cause or wants_only_latest) then return replace_others(job, run) end
     local waiting = queue.waiting_for(job, run.part)
-    if run.cause then
+    -- In a group, a later firing that pushed out the one that waits would never reach the head of the line.
+    if run.cause or (job.policy.group and wants_only_latest) then
         local room = policy == 'skip' and 1 or policy == 'queue' and 2 or math.huge
         return #waiting >= room and 'another run was already waiting' or nil
     end

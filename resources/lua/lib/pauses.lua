@@ -56,7 +56,8 @@ end
 -- Counts a skipped firing in the pauses that hold, unless the job's schedule shows that it was due in them.
 function pauses.count_dropped(job, run)
     for name, pause in pairs(pauses.of(job)) do
-        if pauses.holds(pause) and (run.cause or run.scheduled_at < pause.from) and (run.shard or 0) == 0 then
+        local is_unforeseen = run.cause or job.policy.delay or run.scheduled_at < pause.from
+        if pauses.holds(pause) and is_unforeseen and (run.shard or 0) == 0 then
             pause.dropped = (pause.dropped or 0) + 1
             writes.gather('HSET', keys.pauses, name, cjson.encode(pause))
         end

@@ -3,6 +3,7 @@ local budget = require 'lib.budget'
 local channels = require 'lib.channels'
 local feeds = require 'lib.feeds'
 local followers = require 'lib.followers'
+local group_places = require_on_use 'lib.group_places'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local outputs = require 'lib.outputs'
@@ -18,6 +19,7 @@ function removal.delete(job)
     job.retired, job.parked = true, false
     followers.update_all(job)
     jobs.unmark(job)
+    if job.policy.group then group_places.leave(job, job.policy.group) end
     channels.delete_all(job)
     for _, family in ipairs({ keys.job, keys.queue, keys.runs, keys.problems, keys.backfilled }) do
         writes.add('UNLINK', family(name))

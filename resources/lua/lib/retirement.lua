@@ -4,6 +4,7 @@ local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local cursors = require 'lib.cursors'
 local followers = require 'lib.followers'
+local group_places = require_on_use 'lib.group_places'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local passes = require 'lib.passes'
@@ -24,6 +25,7 @@ function retirement.retire(job, parked_for)
         job.retired, digits(now + parked_for), cursor < cursors.NEVER and digits(cursor) or 'never',
     }, ' '))
     cursors.set(job.name, cursors.NEVER)
+    if job.policy.group then group_places.leave(job, job.policy.group) end
     writes.gather('ZREM', keys.overdue, job.name)
     writes.gather('ZADD', keys.retired, now, job.name)
     writes.gather('ZADD', keys.parked, now + parked_for, job.name)

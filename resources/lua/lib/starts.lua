@@ -6,6 +6,7 @@
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local feeds = require 'lib.feeds'
+local group_places = require_on_use 'lib.group_places'
 local jobs = require 'lib.jobs'
 local leases = require 'lib.leases'
 local meta = require 'lib.meta'
@@ -45,7 +46,7 @@ function starts.obstacles(job, run)
     return job.layout ~= layout and not allows_overlap and owners_of_other_layouts(job, layout) or nil
 end
 
--- Gives a run that has no obstacles to the calling node, and gives its record.
+-- Gives a run that has no obstacles, and that its group admits, to the calling node, and gives its record.
 function starts.start(job, run)
     local policy, token = job.policy, meta.draw()
     local layout, lease = layout_of(run), leases.name_for(job, run.part)
@@ -54,6 +55,10 @@ function starts.start(job, run)
         if starts.may_overlap(job, run) then lease = job.name .. '/' .. (run.part or '') .. '/' .. (run.id or token) end
     end
     run.id, run.token, run.lease, run.node, run.started_at = run.id or token, token, lease, caller.name, clock.now
+    if policy.group then
+        run.group = policy.group
+        group_places.take(run.group, run)
+    end
 
     local json = records.running(run)
     leases.take(run, caller.holder, policy.lease)

@@ -8,7 +8,7 @@
 -- Outcomes, for each row that there was time for:
 --   { 'done', 0, record }   the node must run this running record
 --   a running record        the same, for a plain job (see lib/plain.lua)
---   { 'done' }              the firings were queued, or have a record
+--   { 'done' }              the firings were queued, or have a record; or a @delay job is busy, and had none
 --   { 'moved', cursor }     the cursor is elsewhere, or is not due yet
 --   { 'split', time }       the firings from this time on need a claim of their own
 --   { 'outdated' }          another definition is in force
@@ -22,6 +22,7 @@ local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local cursors = require_on_use 'lib.cursors'
+local fixed_delay = require_on_use 'lib.fixed_delay'
 local jobs = require_on_use 'lib.jobs'
 local node_request = require 'lib.node_request'
 local overlap = require_on_use 'lib.overlap'
@@ -89,10 +90,11 @@ local function claim(job, digest, cursor, next, intent)
 
     -- Write.
     cursors.set(job.name, next)
-    if count == 0 then return DONE end
+    if count == 0 or (job.policy.delay and fixed_delay.is_busy(job)) then return DONE end
     local firing = { job = job.name, scheduled_at = first, next_at = next < cursors.NEVER and next or nil }
     if count and count > 1 then firing.count, firing.last_scheduled_at = count, last end
     if outcome then
+        if job.policy.delay and outcome == 'skipped' then pauses.count_dropped(job, firing) end
         passes.record(job, firing, outcome, reason)
     elseif pauses.is_paused(job) then
         passes.record_paused(job, firing)

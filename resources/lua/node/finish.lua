@@ -16,6 +16,7 @@ local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local endings = require 'lib.endings'
+local group_line = require_on_use 'lib.group_line'
 local history = require 'lib.history'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
@@ -97,6 +98,7 @@ local function finish(job, run, output, had_lease, was_cancelled)
     else
         record_not_begun(job, run, is_superseded, was_cancelled)
     end
+    if run.group or job.policy.group then group_line.run_ended(job, run) end
     return job.queued > 0 and 1 or 0
 end
 

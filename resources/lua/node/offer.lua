@@ -19,7 +19,9 @@ local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local cursors = require 'lib.cursors'
 local feeds = require 'lib.feeds'
+local fixed_delay = require_on_use 'lib.fixed_delay'
 local followers = require 'lib.followers'
+local group_places = require_on_use 'lib.group_places'
 local history = require_on_use 'lib.history'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
@@ -98,6 +100,8 @@ local function put_in_force(job, offer)
         local succeeded_at, defined_at = jobs.get(job, 'succeeded_at'), jobs.get(job, 'defined_at')
         alerts.expect_success(job, math.max(tonumber(succeeded_at) or 0, tonumber(defined_at) or 0))
     end
+    if job.policy.delay then fixed_delay.rest_after_last_run(job) end
+    if job.policy.group or old_policy.group then group_places.follow_definition(job, old_policy.group) end
     followers.update_all(job, old_policy.after)
     feeds.job_changed(job.name)
     budget.spend(3)

@@ -4,10 +4,11 @@
 --   it is free or an older run has it. A node asks for that after a loss of data, and for a run that goes on
 --   without its lease.
 -- Outcomes, for each row: 1 if the node holds the lease, 0 if not, or { 'broken' }.
--- Writes: leases. For one taken back, also the running record, which takes the place of a `lost` record.
+-- Writes: leases. For one taken back, also its place in a group, and the running record, which replaces a `lost` one.
 local arguments = require 'lib.arguments'
 local caller = require 'lib.caller'
 local feeds = require 'lib.feeds'
+local group_places = require_on_use 'lib.group_places'
 local history = require 'lib.history'
 local leases = require 'lib.leases'
 local meta = require 'lib.meta'
@@ -24,6 +25,9 @@ local function take_back(job, run, json, length)
     history.withdraw_lost(job, run.id)
     leases.take(run, caller.holder, length)
     running.add(caller.holder, run, json)
+    -- After a wipe the job's definition may not be back yet, so the record names the group too.
+    if run.group then group_places.take(run.group, run) end
+    if job.policy.group then group_places.take(job.policy.group, run) end
     starts.forget_layout(job)
     meta.draw_beyond(tonumber(run.token))
     feeds.job_changed(job.name)

@@ -6,11 +6,13 @@
 --   { 'outdated' }                                           another definition is in force
 --   { 'broken' }                                             odd data is stored under the job's keys
 --   There are no rows while recovery holds claims, or if this node takes no work. A full Redis refuses it.
--- Writes: the queue; leases and running records; records and alerts for runs that can never start.
+-- Writes: the queue; leases, running records, and groups' places and lines; records and alerts for runs that can
+--   never start.
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
+local group_line = require_on_use 'lib.group_line'
 local node_request = require 'lib.node_request'
 local passes = require 'lib.passes'
 local pauses = require 'lib.pauses'
@@ -46,7 +48,7 @@ local function drop_if_hopeless(job, entry)
         queue.remove(job, entry)
         passes.record_paused(job, run)
     elseif is_expired then
-        queue.drop(job, entry, 'missed', run.reason or queue.NO_SLOT)
+        queue.drop(job, entry, 'missed', run.reason or job.policy.group and group_line.reason(job) or queue.NO_SLOT)
     end
     return entry.gone
 end
@@ -73,13 +75,14 @@ local function take(job, digest)
             is_blocked[part] = run.ready_at <= now
         elseif turn and not is_blocked[part] then
             is_blocked[part] = not starts.may_overlap(job, run)
-            if not starts.obstacles(job, run) then
+            if not starts.obstacles(job, run) and (not job.policy.group or group_line.admits(job, run)) then
                 queue.remove(job, entry)
                 table.insert(outcome, starts.start(job, run))
             end
         end
     end
     queue.reschedule(job)
+    if job.policy.group then group_line.move_on(job) end
     if look_again < math.huge and job.queued > 0 then outcome[2] = look_again end
     return outcome
 end

@@ -54,7 +54,7 @@ private Q_SLOTS:
 
     void aClaimWaitsUntilTheLastRunIsRecorded() {
         Book book;
-        book.entry->runEnded();
+        book.entry->runEnded(Instant());
         QVERIFY(!book.agenda().takeDue(due));
         book.entry->runRecorded();
         QVERIFY(book.agenda().takeDue(due));
