@@ -24,7 +24,8 @@ void Reporter::ended(const HeldPtr& held, run::Result result) {
     held->entry->runEnded(finishedAt);
     Ended ended{held,
                 {held->record, result.outcome, std::move(result.reason), result.exitCode, finishedAt,
-                 output_.ended(*held, std::move(result.output)), held->plainUntil}};
+                 output_.ended(*held, std::move(result.output)), held->plainUntil, result.cost,
+                 std::move(result.progress)}};
     if (held->lock) {
         // The lock goes first, so that whoever gets the lease next finds it free.
         locks_.release(held, [this, ended = std::move(ended)] { enqueue(ended); });
