@@ -67,6 +67,7 @@ public:
 
     /// Sorted by name.
     Task<std::vector<JobStatus>> jobs();
+    Task<QStringList> jobNames();
     Task<JobStatus> job(QString name);
     /// In a few sentences: what became of the last firing up to `at`, and what holds the job back now.
     Task<QString> why(QString job, std::optional<Instant> at = {});
@@ -127,8 +128,9 @@ public:
     Task<> setDrained(QString node, bool drained);
     Task<> forget(QString job);
     Task<> forgetNode(QString node);
-    /// Frees the key only if it still has this value. Another program's key needs `force`.
-    Task<> unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force);
+    /// Frees the key only if it still has this value. Another program's key needs `force`. Gives the
+    /// run that had the key, if it is still going.
+    Task<std::vector<Run>> unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force);
 
     /// Checks Redis and the nodes.
     Task<std::vector<Finding>> doctor();

@@ -82,7 +82,7 @@ Task<LockListing> Console::locks(QList<WatchPattern> patterns) {
     co_return listing;
 }
 
-Task<> Console::unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force) {
+Task<std::vector<Run>> Console::unlock(QByteArray key, std::optional<int> db, QByteArray value, bool force) {
     const QString name = QString::fromUtf8(key);
     const LockStatus lock = co_await requireLock(context_.get(), key, db.value_or(context_->ownDatabase()));
     if (lock.kind != LockKind::Lease && lock.kind != LockKind::Lock && !force) {
@@ -103,7 +103,8 @@ Task<> Console::unlock(QByteArray key, std::optional<int> db, QByteArray value, 
     const QString kind = nameOf(lock.kind);
     // The key may have changed hands between the two looks.
     const std::optional<qint64> token = lock.value == value ? lock.fencingToken : std::nullopt;
-    co_await context_->operations.note("unlock", name, detail, token, kind);
+    std::vector<Run> going = co_await context_->operations.note("unlock", name, detail, token, kind);
+    co_return going;
 }
 
 } // namespace solocron::client

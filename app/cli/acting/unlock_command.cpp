@@ -12,6 +12,18 @@ struct UnlockOptions {
     bool force = false;
 };
 
+void unlockKey(Console& console, const UnlockOptions& options) {
+    const std::vector<Run> going =
+        blockOn(console.unlock(options.key, options.db, options.value, options.force));
+    printLine("freed " + QString::fromUtf8(options.key));
+    for (const Run& run : going) {
+        printNotice(
+            QString("run %2 of %1 had it, and shows as running until %3 notices and acts on `on_lease_lost`. "
+                    "Another run may start beside it; `solocron cancel %1 --run %2` ends it")
+                .arg(run.job, run.id, run.node));
+    }
+}
+
 void addUnlockCommand(CLI::App& app) {
     const auto options = std::make_shared<UnlockOptions>();
     CLI::App& command =
@@ -24,10 +36,7 @@ void addUnlockCommand(CLI::App& app) {
         ->type_name("VALUE");
     addNumber(command, "--db", options->db, 0, 1'000'000, "Its database (default: the URL's)");
     addFlag(command, "--force", options->force, "Needed for another program's key");
-    runWithConsole(command, [options](Console& console) {
-        blockOn(console.unlock(options->key, options->db, options->value, options->force));
-        printLine("freed " + QString::fromUtf8(options->key));
-    });
+    runWithConsole(command, [options](Console& console) { unlockKey(console, *options); });
 }
 
 const Registration unlockCommand(Topic::Acting, addUnlockCommand);

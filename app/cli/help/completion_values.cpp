@@ -61,9 +61,7 @@ ClusterLookup clusterLookup(const Blank& blank, const QString& name, const QStri
     if (blank.command.get_name() == "cancel") {
         runs.outcomes = {Outcome::Queued, Outcome::Running};
     }
-    const ClusterLookup jobs = [](client::Console& console) {
-        return namesIn(blockOn(console.jobs()), &client::JobStatus::name);
-    };
+    const ClusterLookup jobs = [](client::Console& console) { return blockOn(console.jobNames()); };
     const QHash<QString, ClusterLookup> lookups{
         {"JOB", jobs},
         {"GLOB", jobs},

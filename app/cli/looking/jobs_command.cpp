@@ -39,7 +39,7 @@ void listJobs(Console& console, const JobsOptions& options) {
     const Instant now = blockOn(console.now());
     const auto toRow = [now](const client::JobStatus& job) { return jobRow(job, now); };
     printRows(jobs, {"JOB", "SCHEDULE", "HEALTH", "NEXT", "RUNNING ON", "LAST", "NOTE"}, toRow,
-              options.jobs.isGiven() ? "no job matches" : "no node has any job");
+              options.jobs.isGiven() ? "no job matches" : "no node has any job", {"SCHEDULE"});
 }
 
 void addJobsCommand(CLI::App& app) {

@@ -34,7 +34,7 @@ void listNodes(Console& console, bool json) {
     const auto toRow = [now](const client::NodeStatus& node) { return nodeRow(node, now); };
     printRows(nodes,
               {"NODE", "STATE", "HOST", "VERSION", "JOBS", "RUNNING", "CLOCK", "SEEN", "LABELS", "NOTE"},
-              toRow, "no node has been seen for 24 hours");
+              toRow, "no node has been seen for 24 hours", {"HOST", "CLOCK", "VERSION"});
 }
 
 void addNodesCommand(CLI::App& app) {

@@ -99,7 +99,7 @@ void listRuns(Console& console, const RunsOptions& options) {
         const auto toRow = [now](const Run& run) { return runRow(run, now); };
         printRows(runs,
                   {"RUN", "JOB", "SCHEDULED", "LATE", "TOOK", "NODE", "OUTCOME", "CPU", "MEMORY", "NOTE"},
-                  toRow, "no such runs are on record");
+                  toRow, "no such runs are on record", {"CPU", "MEMORY", "LATE"});
     }
     if (hasMore) {
         printCutNotice("newest", std::ssize(runs), "--until or --outcome");
@@ -116,7 +116,7 @@ void addRunsCommand(CLI::App& app) {
     addText(command, "JOB", options->job, "By default, every job");
     addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many (default: 50)");
     addWhen(command, "--since", options->since,
-            "Leave out what ended earlier: RFC 3339, or so long ago, as 2h");
+            "Leave out what ended earlier, as 2h, yesterday or 2027-01-15");
     addWhen(command, "--until", options->until, "Leave out what began later");
     addText(command, "--node", options->node, "Only the runs on this node")->type_name("NAME");
     addTexts(command, "--outcome", options->outcomes,

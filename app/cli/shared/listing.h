@@ -36,13 +36,14 @@ void printJson(const auto& items, auto toJson) {
 }
 
 /// A table or, with no items, `empty` on standard error.
-void printRows(const auto& items, const QStringList& headings, auto toRow, const char* empty) {
+void printRows(const auto& items, const QStringList& headings, auto toRow, const char* empty,
+               const QStringList& minor = {}) {
     QList<QStringList> rows;
     std::ranges::transform(items, std::back_inserter(rows), toRow);
     if (rows.isEmpty()) {
         printNotice(empty);
     } else {
-        printTable(headings, std::move(rows));
+        printTable(headings, std::move(rows), minor);
     }
 }
 
