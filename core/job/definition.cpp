@@ -1,5 +1,6 @@
 #include "job/definition.h"
 
+#include "job/hidden_digest.h"
 #include "job/keys.h"
 #include "job/notify_keys.h"
 #include "job/public_json.h"
@@ -202,6 +203,7 @@ JobPtr defineJob(const QString& name, const QJsonObject& keys, Work work, const 
     job.digest = digestOf(keys);
     job.scheduleDigest = digestOf(timingKeysOf(keys));
     job.publicJson = publicJsonOf(keys, job);
+    job.hiddenDigest = hiddenDigestOf(keys, job.publicJson);
     return std::make_shared<Job>(std::move(job));
 }
 

@@ -92,6 +92,8 @@ struct Job {
     /// The keys as written, as compact JSON, less what must not reach Redis: env, stdin, headers,
     /// bodies and URLs.
     QByteArray publicJson;
+    /// Over the values that `publicJson` leaves out; 0 if there are none.
+    quint32 hiddenDigest = 0;
     /// No key asks for more than one run for each firing, with nothing but a record after it. The key table
     /// says which values allow that.
     bool isPlain = false;

@@ -71,8 +71,8 @@ Task<std::vector<OfferReply>> offer(NodeSession* session, std::vector<Offer> off
     QByteArrayList arguments;
     for (const auto& [job, labelsMatch, rank, cursor] : offers) {
         arguments << job->name.toUtf8() << job->digest.toUtf8() << job->scheduleDigest.toUtf8()
-                  << job->publicJson << policyJson(*job) << flag(labelsMatch)
-                  << cursorArgument(job->schedule.first(now)) << rank
+                  << QByteArray::number(job->hiddenDigest, 16) << job->publicJson << policyJson(*job)
+                  << flag(labelsMatch) << cursorArgument(job->schedule.first(now)) << rank
                   << (cursor ? cursorArgument(*cursor) : QByteArray());
     }
     const redis::Reply reply = co_await session->runBulk("node/offer", arguments);

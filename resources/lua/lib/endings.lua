@@ -15,6 +15,7 @@ local records = require 'lib.records'
 local running = require 'lib.running'
 local sequels = require 'lib.sequels'
 local steps = require 'lib.steps'
+local tallies = require 'lib.tallies'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -73,6 +74,7 @@ function endings.conclude(job, run, json, is_superseded, may_retry)
     local node = run.node
     last_keys[node] = last_keys[node] or keys.last(node)
     writes.gather('HSET', last_keys[node], job.name, json)
+    tallies.count(job, run)
     if not is_superseded then note_span(job, run) end
     if job.policy.delay then fixed_delay.rest_after(job, run) end
     if run.outcome == 'succeeded' then return conclude_success(job, run, json, is_superseded) end

@@ -3,28 +3,16 @@ local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local feeds = require 'lib.feeds'
+local history_limit = require 'lib.history_limit'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
+local tallies = require_on_use 'lib.tallies'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
 local history = {}
 
 local call = commands.call
-local BYTES_A_RECORD = 256
-
--- How many successes all jobs together may have, and how many problems.
-function history.record_limit() return meta.history_limit() / 4 / BYTES_A_RECORD end
-
-local share
--- How many records one stream may hold. Only the jobs that live nodes have take a share.
-function history.share()
-    if not share then
-        local jobs = tonumber(meta.get('served')) or call('SCARD', keys.jobs)
-        share = math.max(1, math.floor(history.record_limit() / math.max(1, jobs)))
-    end
-    return share
-end
 
 local function count_problems(job, change)
     job.problem_count = (job.problem_count or call('XLEN', keys.problems(job.name))) + change
@@ -47,7 +35,7 @@ local function trim_problems(job, added)
 end
 
 -- How many successful records a job with this keep_runs may hold, as text.
-function history.successes_kept(keep) return text.digits(math.min(keep, history.share())) end
+function history.successes_kept(keep) return text.digits(math.min(keep, history_limit.share())) end
 
 function history.add_success(job, json)
     writes.add('XADD', keys.runs(job.name), 'MAXLEN', history.successes_kept(job.policy.keep), '*', 'run', json)
@@ -59,7 +47,7 @@ end
 function history.add_problem(job, json)
     local number = meta.draw()
     local entry = string.sub(number, 1, -4) .. '-1000' .. string.sub(number, -3)
-    writes.add('XADD', keys.problems(job.name), 'MAXLEN', history.share(), entry, 'run', json)
+    writes.add('XADD', keys.problems(job.name), 'MAXLEN', history_limit.share(), entry, 'run', json)
     trim_problems(job, 1)
     feeds.job_changed(job.name)
     budget.spend(2)
@@ -75,6 +63,7 @@ function history.withdraw_lost(job, id)
     if not entry then return false end
     history.remove_problem(job, entry)
     writes.delete(keys.lost(id))
+    tallies.withdraw_lost(job, tonumber(string.match(entry, '%d*')) or clock.now)
     return true
 end
 

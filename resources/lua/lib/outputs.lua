@@ -3,7 +3,7 @@ local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
-local history = require_on_use 'lib.history'
+local history_limit = require_on_use 'lib.history_limit'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
 local pieces = require_on_use 'lib.output_pieces'
@@ -103,7 +103,7 @@ function outputs.keep(job, run)
     local list = list_of(job, run.outcome == 'succeeded')
     table.insert(list.pushed, run.id)
     writes.add('RPUSH', list.key, run.id)
-    trim_list(list, math.min(job.policy.keep, history.share()))
+    trim_list(list, math.min(job.policy.keep, history_limit.share()))
 end
 
 -- Trims a batch from both lists. True if none is left over.

@@ -8,6 +8,7 @@ local notices = require 'lib.notices'
 local parts = require 'lib.parts'
 local pauses = require 'lib.pauses'
 local records = require 'lib.records'
+local tallies = require_on_use 'lib.tallies'
 local text = require 'lib.text'
 
 local passes = {}
@@ -38,6 +39,7 @@ function passes.store(job, run, outcome, reason)
     local may_join = not run.cause and not run.attempt and not may_be_corrected
     run.outcome, run.reason, run.finished_at, run.id = outcome, reason, clock.now, run.id or meta.draw()
     table.insert(notices, { 'passed', job.name, outcome, reason, run.count or 1 })
+    tallies.count(job, run)
     if may_join then join_stretch(job, run) end
     local json = records.final(run)
     local entry = history.add_problem(job, json)

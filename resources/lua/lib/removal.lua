@@ -31,6 +31,8 @@ function removal.delete(job)
     }) do
         writes.gather('ZREM', key, name)
     end
+    writes.add('UNLINK', keys.days(name), keys.definitions(name))
+    writes.gather('HDEL', keys.tallies, name)
     writes.gather('SREM', keys.jobs, name)
     for _, node in pairs(roster.all()) do
         writes.gather('HDEL', keys.last(node.name), name)

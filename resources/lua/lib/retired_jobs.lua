@@ -5,7 +5,7 @@ local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local feeds = require 'lib.feeds'
-local history = require 'lib.history'
+local history_limit = require 'lib.history_limit'
 local jobs = require_on_use 'lib.jobs'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
@@ -60,7 +60,7 @@ end
 -- How many of the oldest keep the live jobs from each having the default keep_runs.
 local function count_in_the_way()
     if meta.number('served') == 0 then return 0 end
-    return meta.number('served') + call('ZCARD', keys.retired) - math.floor(history.record_limit() / USUAL_RECORDS)
+    return meta.number('served') + call('ZCARD', keys.retired) - math.floor(history_limit.records() / USUAL_RECORDS)
 end
 
 -- `is_in_use` if a node is about to bring it back. Gives whether it has deleted anything, and whether all.

@@ -8,7 +8,7 @@
 -- Outcomes, for each row that there was time for:
 --   1 or 0         it has its record, and the job has queued runs or has none
 --   { 'broken' }   odd data is stored under the job's keys; only the lease was freed
--- Writes: leases and running records; records, output and last outcomes; alerts; the queue, for a retry and
+-- Writes: leases and running records; records, output, tallies and last outcomes; alerts; the queue, for a retry and
 --   for the jobs that run after it. A full Redis takes all of that but the output.
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
@@ -29,6 +29,7 @@ local records = require 'lib.records'
 local running = require 'lib.running'
 local sequels = require 'lib.sequels'
 local steps = require 'lib.steps'
+local tallies = require 'lib.tallies'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -54,6 +55,7 @@ local function correct(job, run)
     run.late = true
     if has_begun(run) then
         json = records.final(run)
+        tallies.count(job, run)
         if run.outcome == 'succeeded' then history.add_success(job, json) else history.add_problem(job, json) end
     else
         run.started_at, run.token = nil, nil
@@ -103,7 +105,7 @@ local function finish(job, run, output, had_lease, was_cancelled)
 end
 
 local function finish_rows()
-    local runs, printed, lease_names, count = {}, {}, {}, 0
+    local runs, printed, names, lease_names, count = {}, {}, {}, {}, 0
     while arguments.has_more() do
         local json, outcome, finished_at, exit_code, reason, total = arguments.take(6)
         local run = cjson.decode(json)
@@ -111,11 +113,12 @@ local function finish_rows()
         if exit_code ~= '' then run.exit_code = tonumber(exit_code) end
         if reason ~= '' then run.reason = reason end
         count = count + 1
-        runs[count], lease_names[count] = run, run.lease
+        runs[count], names[count], lease_names[count] = run, run.job, run.lease
         if total ~= '0' then printed[count] = { total = tonumber(total), pieces = outputs.take_pieces() } end
     end
     if count == 0 then return {} end
     leases.preload(lease_names)
+    tallies.preload(names)
 
     local outcomes, holder = {}, caller.holder
     for row = 1, count do

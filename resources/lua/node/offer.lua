@@ -1,16 +1,16 @@
 -- Offers a batch of a node's definitions. Each gets a rank when Redis first sees it, and is put in force
 -- unless a node that could run the job has one of a higher rank.
 --
--- Arguments: those of node_request; then rows of: job, digest, schedule digest, definition, policy, '1' if the
---   node's labels match, the next firing from now; and what the node remembers from before a loss of data, or
---   '': the definition's rank, and the cursor.
+-- Arguments: those of node_request; then rows of: job, digest, schedule digest, hidden digest, definition, policy,
+--   '1' if the node's labels match, the next firing from now; and what the node remembers from before a loss of
+--   data, or '': the definition's rank, and the cursor.
 -- Outcomes, for each row that there was time for:
 --   { 'in_force', rank, cursor }
 --   { 'outdated', rank, cursor }   another definition is in force
 --   { 'broken' }                   odd data is stored under the job's keys
--- Writes: the job's hash and cursor; its leaders' `followers`; `jobs`, `redefined` and `overdue`; a record for
---   the firings that a changed schedule leaves behind; and trims history to a changed keep_runs. A retired job
---   comes back, and if it was still parked it goes on from its cursor.
+-- Writes: the job's hash, cursor and earlier definitions; its leaders' `followers`; `jobs`, `redefined` and
+--   `overdue`; a record for the firings that a changed schedule leaves behind; and trims history to a changed
+--   keep_runs. A retired job comes back, and if it was still parked it goes on from its cursor.
 local alerts = require_on_use 'lib.alerts'
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
@@ -18,6 +18,7 @@ local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local cursors = require 'lib.cursors'
+local definitions = require_on_use 'lib.definitions'
 local feeds = require 'lib.feeds'
 local fixed_delay = require_on_use 'lib.fixed_delay'
 local followers = require 'lib.followers'
@@ -36,7 +37,7 @@ local starts = require_on_use 'lib.starts'
 local steps = require 'lib.steps'
 local writes = require 'lib.writes'
 
-local ROW = 9
+local ROW = 10
 local now = clock.now
 
 local function prevails(job, offer)
@@ -75,6 +76,7 @@ local function put_in_force(job, offer)
     elseif is_new or not has_same_schedule then
         start_schedule(job, offer, parked_cursor or not is_new and cursors.get(job.name))
     end
+    if job.digest ~= offer.digest then definitions.note_new(job, offer.digest, offer.hidden) end
     jobs.set(job, 'digest', offer.digest)
     jobs.set(job, 'schedule_digest', offer.schedule_digest)
     jobs.set(job, 'definition', offer.definition)
@@ -137,9 +139,9 @@ local function confirm_in_force(name, digest, remembered_rank)
     return rank and (remembered_rank == '' or remembered_rank >= rank) and { 'in_force', rank, cursor } or nil
 end
 
-local function answer(name, digest, schedule_digest, definition, policy, labels_match, next, rank, cursor)
+local function answer(name, digest, schedule_digest, hidden, definition, policy, labels_match, next, rank, cursor)
     return cursor == '' and confirm_in_force(name, digest, rank) or steps.for_job(name, consider, {
-        digest = digest, schedule_digest = schedule_digest, definition = definition, policy = policy,
+        digest = digest, schedule_digest = schedule_digest, hidden = hidden, definition = definition, policy = policy,
         labels_match = labels_match == '1', next = cursors.parse(next), rank = rank ~= '' and rank or nil,
         cursor = cursor ~= '' and cursors.parse(cursor) or nil,
     })

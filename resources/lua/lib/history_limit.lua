@@ -1,0 +1,28 @@
+-- Each job's share of the namespace's limit on history.
+local commands = require 'lib.commands'
+local keys = require 'lib.keys'
+local meta = require 'lib.meta'
+
+local history_limit = {}
+
+local BYTES_A_RECORD = 256
+
+-- How many successes all jobs together may have, and how many problems.
+function history_limit.records() return meta.history_limit() / 4 / BYTES_A_RECORD end
+
+local share
+-- How many records one stream may hold. Only the jobs that live nodes have take a share.
+function history_limit.share()
+    if not share then
+        local jobs = tonumber(meta.get('served')) or commands.call('SCARD', keys.jobs)
+        share = math.max(1, math.floor(history_limit.records() / math.max(1, jobs)))
+    end
+    return share
+end
+
+-- How many entries of this one's size fit in the bytes of one stream's share: from 1 to `most`.
+function history_limit.entries_like(entry, most)
+    return math.max(1, math.min(most, math.floor(history_limit.share() * BYTES_A_RECORD / #entry)))
+end
+
+return history_limit
