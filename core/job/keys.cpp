@@ -1,6 +1,7 @@
 #include "job/keys.h"
 
 #include "job/notify_keys.h"
+#include "job/parameters.h"
 #include "job/table_keys.h"
 #include "schedule/duration.h"
 #include "schedule/wording.h"
@@ -111,6 +112,8 @@ constexpr auto rows = std::to_array<JobKey>({
     {"memory_limit", Stored, NoTimes, WithCommand, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.command.memoryLimit = readMemoryLimit(s); }},
     {"http", httpKeys, NoTimes, AnyJob, Droppable, alwaysPlain, readHttp},
+    {"params", Stored, NoTimes, AnyJob, Droppable, [](const Job& j) { return j.params.empty(); },
+     readParameters},
     {"timeout", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,
      [](const Setting& s, Draft& d) { d.job.timeout = s.optionalDuration(); }},
     {"kill_after", Stored, NoTimes, AnyJob, Droppable, alwaysPlain,

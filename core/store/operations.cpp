@@ -56,14 +56,41 @@ Task<Result> resending(std::function<Task<Result>()> call) {
 
 } // namespace
 
+std::vector<Run> Operations::runsIn(const redis::Reply& reply, size_t first) {
+    std::vector<Run> runs;
+    appendRuns(runs, reply, first);
+    return runs;
+}
+
+Task<Instant> Operations::readClock() {
+    if (BootClock::now() >= clockKeptUntil_) {
+        const std::function<Task<Instant>()> askTime = std::bind_front(&Store::time, &store_);
+        clockReading_ = co_await resending(askTime);
+        clockKeptUntil_ = BootClock::now() + clockLifetime_;
+    }
+    co_return clockReading_;
+}
+
 Task<redis::Reply> Operations::send(const char* script, QByteArrayList arguments) {
-    const std::function<Task<Instant>()> askTime = std::bind_front(&Store::time, &store_);
-    const Instant madeAt = co_await resending(askTime);
+    const Instant madeAt = co_await readClock();
+    if (idleSenders_.empty()) {
+        idleSenders_.push_back({randomId().toUtf8()});
+    }
+    Sender sender = std::move(idleSenders_.back());
+    idleSenders_.pop_back();
     const QByteArrayList request =
-        QByteArrayList{randomId().toUtf8(), "1", argument(madeAt), by_.toUtf8()} + arguments;
+        QByteArrayList{sender.id, QByteArray::number(++sender.requests), argument(madeAt), by_.toUtf8()} +
+        arguments;
     const std::function<Task<redis::Reply>()> call =
         std::bind_front(&Store::run, &store_, script, request, 0);
-    redis::Reply reply = co_await resending(call);
+    redis::Reply reply;
+    try {
+        reply = co_await resending(call);
+    } catch (const Refusal&) {
+        idleSenders_.push_back(std::move(sender));
+        throw;
+    }
+    idleSenders_.push_back(std::move(sender));
     co_return reply;
 }
 

@@ -45,6 +45,11 @@ std::optional<RunProgress> recordProgress(const QJsonValue& progress) {
                        progress[u"text"].toString()};
 }
 
+/// A rerun of one part counts for the firing that it repeats, but to its readers is a firing of its own.
+QString firingIn(const QJsonObject& record) {
+    return (record[u"cause"].toString() == u"rerun" ? record[u"rerun"] : record[u"firing"]).toString();
+}
+
 TextMap recordTexts(const QJsonValue& value) {
     TextMap texts;
     const QJsonObject object = value.toObject();
@@ -92,7 +97,7 @@ std::optional<Run> parseRun(const QByteArray& json) {
                .node = record[u"node"].toString(),
                .part = record[u"part"].toString(),
                .shard = recordNumber(record[u"shard"]),
-               .firing = record[u"firing"].toString(),
+               .firing = firingIn(record),
                .attempt = record[u"attempt"].toInt(1),
                .exitCode = recordNumber(record[u"exit_code"]),
                .fencingToken = token.isEmpty() ? std::nullopt : std::optional(token.toLongLong()),

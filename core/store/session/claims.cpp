@@ -38,7 +38,9 @@ Verdict doneVerdict(const redis::Reply& row) {
         verdict.time = fromEpochMs(row[1].number());
     }
     for (size_t i = 2; i < row.items.size(); ++i) {
-        if (auto run = parseRun(row[i].bytes)) {
+        if (row[i].type == redis::Reply::Type::Integer) {
+            verdict.delayedAt = fromEpochMs(row[i].integer);
+        } else if (auto run = parseRun(row[i].bytes)) {
             verdict.grants.push_back({std::move(*run), row[i].bytes});
         }
     }

@@ -34,6 +34,8 @@ struct Verdict {
     /// For a queue that is Done: when to look again.
     std::optional<Instant> time;
     std::vector<Grant> grants;
+    /// For a queue that is Done: when the job's next delayed run is due, if that is soon.
+    std::optional<Instant> delayedAt;
 };
 
 /// Moves a job's cursor on, over the firing there, which is to run, or over a stretch that is not.

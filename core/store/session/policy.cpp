@@ -57,6 +57,12 @@ QByteArray policyJson(const Job& job) {
             policy.insert(key, value);
         }
     };
+    QJsonObject defaults;
+    for (const Parameter& parameter : job.params) {
+        if (parameter.defaultValue) {
+            defaults.insert(parameter.name, *parameter.defaultValue);
+        }
+    }
     addIf(job.retries > 0, "retry_delay", ms(job.retryDelay));
     addIf(job.rerunLost, "rerun_lost", true);
     addIf(job.runOn == RunOn::All, "all", true);
@@ -70,6 +76,7 @@ QByteArray policyJson(const Job& job) {
         policy.insert("group_wait",
                       ms(job.givesMaxLate || lateLimit(job) < job.maxLate ? lateLimit(job) : longestWait));
     }
+    addIf(!defaults.isEmpty(), "params", defaults);
     addIf(job.sameNode, "same_node", true);
     addIf(job.overdueAfter.has_value(), "overdue_after", ms(job.overdueAfter.value_or(0ms)));
     addTargets(policy, job.notify);
