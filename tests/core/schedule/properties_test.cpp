@@ -1,98 +1,27 @@
 #include "base/error.h"
+#include "core/schedule/models.h"
 #include "schedule/duration.h"
 #include "schedule/schedule.h"
 #include "support/main/suite.h"
 
-#include <QTimeZone>
-
 #include <rapidcheck.h>
 
+#include <functional>
 #include <set>
 
 namespace solocron::test {
 namespace {
 
-int pick(int lowest, int highest) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(lowest, highest + 1));
-}
-
-QString pickOf(const QStringList& choices) {
-    return choices[pick(0, int(choices.size()) - 1)];
-}
-
-/// A field's text beside the values that it was written to stand for.
-struct ModelField {
-    QString text;
-    std::set<int> values;
-
-    static ModelField any(int lowest, int highest, int starsInTen) {
-        ModelField field;
-        const int size = highest - lowest + 1;
-        const bool isStar = pick(1, 10) <= starsInTen;
-        const int first = isStar ? lowest : pick(lowest, highest);
-        const int length = isStar ? size : pick(1, size);
-        const int step = pick(0, 1) == 0 ? 1 : pick(1, size / 2);
-        const auto wrapped = [&](int value) { return lowest + (value - lowest) % size; };
-        for (int offset = 0; offset < length; offset += step) {
-            field.values.insert(wrapped(first + offset));
-        }
-        field.text = isStar ? "*" : QString("%1-%2").arg(first).arg(wrapped(first + length - 1));
-        field.text += step > 1 ? '/' + QString::number(step) : "";
-        return field;
-    }
-
-    bool has(int value) const { return values.contains(value); }
-    bool isStar() const { return text.startsWith('*'); }
-};
-
-/// A unix expression, matched by looking at one minute after another. It shares no code with Schedule.
-struct ModelCron {
-    ModelField minute = ModelField::any(0, 59, 3);
-    ModelField hour = ModelField::any(0, 23, 3);
-    ModelField day = ModelField::any(1, 31, 7);
-    ModelField month = ModelField::any(1, 12, 9);
-    ModelField weekday = ModelField::any(0, 6, 7);
-
-    QString text() const {
-        return QStringList{minute.text, hour.text, day.text, month.text, weekday.text}.join(' ');
-    }
-
-    bool isFixed() const { return !minute.isStar() && !hour.isStar(); }
-
-    bool matches(qint64 localMinute) const {
-        const QDate date = QDate(1970, 1, 1).addDays(localMinute / 1440);
-        const bool byDay = day.has(date.day());
-        const bool byWeekday = weekday.has(date.dayOfWeek() % 7);
-        return minute.has(int(localMinute % 60)) && hour.has(int(localMinute / 60 % 24)) &&
-               month.has(date.month()) &&
-               (day.isStar() || weekday.isStar() ? byDay && byWeekday : byDay || byWeekday);
-    }
-};
-
-/// Three days around one of a zone's clock changes, in minutes since 1970.
-struct ModelWindow {
-    QString zone = pickOf({"Europe/Berlin", "America/Santiago", "Australia/Lord_Howe", "Africa/Cairo"});
-    QTimeZone rules{zone.toUtf8()};
-    QTimeZone::OffsetData change =
-        rules.nextTransition(QDateTime::fromSecsSinceEpoch(pick(1'700'000'000, 2'000'000'000)));
-    qint64 changeAt = change.atUtc.toSecsSinceEpoch() / 60;
-    qint64 offsetBefore = rules.offsetFromUtc(change.atUtc.addSecs(-1)) / 60;
-    qint64 first = changeAt - pick(0, 2000);
-    qint64 last = changeAt + pick(0, 2000);
-
-    qint64 local(qint64 at) const { return at + (at < changeAt ? offsetBefore : change.offsetFromUtc / 60); }
-};
-
 /// A fixed job works through every local minute once, as the clock passes it or leaps over it.
-std::vector<Instant> modelFirings(const ModelCron& cron, const ModelCron* excluded,
-                                  const ModelWindow& window) {
+std::vector<Instant> modelFirings(const ModelCron& cron, const ModelWindow& window,
+                                  const std::function<bool(qint64)>& hasLocalMinute) {
     std::vector<Instant> firings;
     qint64 reached = window.local(window.first - 1);
     for (qint64 at = window.first; at <= window.last; ++at) {
         bool fires = false;
         for (qint64 local = cron.isFixed() ? reached + 1 : window.local(at); local <= window.local(at);
              ++local) {
-            fires |= cron.matches(local) && !(excluded && excluded->matches(local));
+            fires |= hasLocalMinute(local);
         }
         reached = std::max(reached, window.local(at));
         if (fires) {
@@ -130,9 +59,11 @@ void cronAgreesWithTheModel() {
     const ModelWindow window;
     RC_LOG() << (cron.text() + " less " + excluded.text() + " in " + window.zone).toStdString();
     const Schedule all = Schedule::parse(cron.text(), {}, window.zone);
-    checkAgainst(modelFirings(cron, excludes ? &excluded : nullptr, window),
-                 excludes ? all.excluding({excluded.text()}) : all, fromEpochMs(window.first * 60'000),
-                 fromEpochMs(window.last * 60'000));
+    const auto isLeft = [&](qint64 local) {
+        return cron.matches(local) && !(excludes && excluded.matches(local));
+    };
+    checkAgainst(modelFirings(cron, window, isLeft), excludes ? all.excluding({excluded.text()}) : all,
+                 fromEpochMs(window.first * 60'000), fromEpochMs(window.last * 60'000));
 }
 
 void intervalAgreesWithTheModel() {
@@ -152,6 +83,71 @@ void intervalAgreesWithTheModel() {
                  fromEpochMs(span.second) + delay);
 }
 
+/// The model moves each day's firings by themselves, and a set makes one of those that meet.
+void shiftAgreesWithTheModel() {
+    ModelCron cron;
+    cron.weekday = ModelField::any(0, 6, 2);
+    const ModelWindow window;
+    const ModelHolidays holidays(window);
+    const Shift shift = pick(0, 1) == 0 ? Shift::Before : Shift::After;
+    const Duration delay(pick(0, 1) * pick(0, 100'000'000));
+    RC_LOG() << (cron.text() + " less " + holidays.texts.join(", ") + " in " + window.zone).toStdString();
+    std::set<qint64> landings;
+    const qint64 firstTime = *cron.hour.values.begin() * 60 + *cron.minute.values.begin();
+    for (int offset = -ModelHolidays::reach; offset <= ModelHolidays::reach; ++offset) {
+        if (const qint64 local = (window.changeAt / 1440 + offset) * 1440 + firstTime; cron.matches(local)) {
+            landings.insert(holidays.landingOf(local, shift) / 1440);
+        }
+    }
+    std::vector<Instant> expected = modelFirings(cron, window, [&](qint64 local) {
+        return cron.minute.has(int(local % 60)) && cron.hour.has(int(local / 60 % 24)) &&
+               landings.contains(local / 1440);
+    });
+    std::ranges::for_each(expected, [&](Instant& at) { at += delay; });
+    checkAgainst(expected,
+                 Schedule::parse(cron.text(), {}, window.zone)
+                     .excluding(holidays.texts)
+                     .shifted(shift)
+                     .delayedBy(delay),
+                 fromEpochMs(window.first * 60'000) + delay, fromEpochMs(window.last * 60'000) + delay);
+}
+
+/// A single firing lands on the first instant at which the local clock has reached its new time.
+void shiftOfOneFiringAgreesWithTheModel() {
+    const ModelWindow window;
+    const ModelHolidays holidays(window);
+    const Shift shift = pick(0, 1) == 0 ? Shift::Before : Shift::After;
+    const qint64 at = window.changeAt + pick(-3, 3) * 1440 + pick(-120, 120);
+    const qint64 landing = holidays.landingOf(window.local(at), shift);
+    qint64 expected = landing == window.local(at) ? at : landing - 1440;
+    while (window.local(expected) < landing) {
+        ++expected;
+    }
+    const Schedule once =
+        Schedule::parse("@at " + formatScheduled(fromEpochMs(at * 60'000)), {}, window.zone);
+    checkAgainst({fromEpochMs(expected * 60'000)}, once.excluding(holidays.texts).shifted(shift),
+                 fromEpochMs((at - 30 * 1440) * 60'000), fromEpochMs((at + 30 * 1440) * 60'000));
+}
+
+/// After any run, the next firing is the first allowed moment that is at least the delay later.
+void fixedDelayAgreesWithTheModel() {
+    const Duration delay(pick(100, 20'000'000));
+    const ModelCron excluded;
+    const ModelWindow window;
+    const Instant end = fromEpochMs(window.first * 60'000 + pick(0, 59'999));
+    const Schedule all = Schedule::parse(QString("@delay %1ms").arg(delay.count()), {}, window.zone);
+    RC_ASSERT(all.first(end) == end && all.afterRun(end) == end + delay);
+    RC_ASSERT(!all.next(end) && !all.previous(end) && !all.between(end, end + 24h));
+
+    const Instant horizon = end + 72h;
+    Instant expected = end + delay;
+    while (expected < horizon && excluded.matches(window.local(epochMs(expected) / 60'000))) {
+        expected = std::chrono::floor<std::chrono::minutes>(expected) + 1min;
+    }
+    const Instant found = all.excluding({excluded.text()}).afterRun(end).value_or(horizon);
+    RC_ASSERT(std::min(found, horizon) == std::min(expected, horizon));
+}
+
 QString anyField() {
     static const QStringList pieces =
         QString("* ? L W # - / , 0 1 5 7 31 60 2030 99999999999 MON feb @at é").split(' ');
@@ -163,7 +159,8 @@ QString anyField() {
 }
 
 void anyTextIsReadOrRefused() {
-    QStringList fields = pickOf({"* * * * *", "0 0 0 ? * *", "0 0 0 * * ? *", "@every 1s"}).split(' ');
+    QStringList fields =
+        pickOf({"* * * * *", "0 0 0 ? * *", "0 0 0 * * ? *", "@every 1s", "@delay 1s"}).split(' ');
     fields[pick(0, int(fields.size()) - 1)] =
         pick(0, 9) > 0 ? anyField() : QString::fromStdString(*rc::gen::arbitrary<std::string>());
     const Instant after = fromEpochMs(*rc::gen::arbitrary<qint64>());
@@ -193,6 +190,9 @@ class PropertiesTest : public QObject {
 private Q_SLOTS:
     void cron() { checkProperty(400, cronAgreesWithTheModel); }
     void interval() { checkProperty(150, intervalAgreesWithTheModel); }
+    void shift() { checkProperty(200, shiftAgreesWithTheModel); }
+    void shiftOfOneFiring() { checkProperty(300, shiftOfOneFiringAgreesWithTheModel); }
+    void fixedDelay() { checkProperty(200, fixedDelayAgreesWithTheModel); }
     void anyText() { checkProperty(4000, anyTextIsReadOrRefused); }
 };
 
