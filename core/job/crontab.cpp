@@ -3,6 +3,7 @@
 #include "job/crontab_line.h"
 #include "job/definition.h"
 #include "job/job_writer.h"
+#include "job/notify_keys.h"
 #include "job/text_file.h"
 #include "schedule/zone.h"
 
@@ -22,16 +23,40 @@ dir = "~"
 /// Why a variable that steers some cron has another effect here; empty for any other variable.
 QString caveatAbout(const CrontabVariable& variable) {
     static const QMap<QString, QString> caveats{
-        {"MAILTO", "has no equivalent: no mail is sent; output is kept for `solocron logs`, and notify "
-                   "reports failures"},
-        {"MAILFROM", "has no equivalent: no mail is sent"},
-        {"CONTENT_TYPE", "has no equivalent: no mail is sent"},
-        {"CONTENT_TRANSFER_ENCODING", "has no equivalent: no mail is sent"},
+        {"MAILTO", "sends no mail by itself: each job below it has a notify line in a comment, which mails "
+                   "failures once you enable it and set SMTP_URL"},
+        {"CONTENT_TYPE", "has no equivalent: mail is always plain text in UTF-8"},
+        {"CONTENT_TRANSFER_ENCODING", "has no equivalent: mail is always plain text in UTF-8"},
         {"RANDOM_DELAY", "delays nothing; spread is the nearest equivalent"},
         {"LOGNAME", "is left out, since cron does not let a crontab change it"},
         {"CRON_TZ", "sets the zone of the jobs below it, as in cronie; Debian's cron ignores it"}};
-    const QString caveat = caveats.value(variable.name);
+    const bool turnsMailOff = variable.name == "MAILTO" && variable.value.isEmpty();
+    const QString caveat = turnsMailOff ? QString() : caveats.value(variable.name);
     return caveat.isEmpty() ? caveat : variable.name + ' ' + caveat;
+}
+
+/// A name alone is a user of the mail server's machine. What is no address is left out.
+QStringList mailAddressesIn(const QString& list) {
+    static const QRegularExpression separator(R"([\s,;]+)");
+    QStringList addresses;
+    for (const QString& word : list.split(separator, Qt::SkipEmptyParts)) {
+        if (const QString address = word.contains('@') ? word : word + "@localhost"; isMailAddress(address)) {
+            addresses += address;
+        }
+    }
+    return addresses;
+}
+
+/// A comment, since only the user knows the mail server. Empty without a MAILTO.
+QString offeredNotify(const QJsonObject& variables) {
+    const QStringList to = mailAddressesIn(variables[u"MAILTO"].toString());
+    if (to.isEmpty()) {
+        return {};
+    }
+    const QString from =
+        mailAddressesIn(variables[u"MAILFROM"].toString()).value(0, "cron@" + to.first().section('@', 1));
+    return "# notify = { url = \"${SMTP_URL}\", from = \"" + from + "\", to = [\"" + to.join("\", \"") +
+           "\"] }\n";
 }
 
 class CrontabImporter {
@@ -111,7 +136,7 @@ private:
         for (const QString& warning : job->schedule.warnings() + doubtsAbout(entry)) {
             warn(warning);
         }
-        result_.toml += '\n' + jobToToml(name, keys);
+        result_.toml += '\n' + jobToToml(name, keys) + offeredNotify(variables_);
     }
 
     QStringList doubtsAbout(const CrontabEntry& entry) const {

@@ -5,6 +5,7 @@
 #include "job/job_set.h"
 #include "job/keys.h"
 #include "job/notify_keys.h"
+#include "job/placeholder_check.h"
 #include "job/size_budget.h"
 #include "job/text_file.h"
 #include "job/toml_reader.h"
@@ -142,7 +143,8 @@ private:
         set_.jobs.push_back(define(name, own, keys));
         budget_.addStored(fileName_, line, *set_.jobs.back());
         places_.emplace_back(fileName_, line);
-        for (const QString& warning : warningsAbout(*set_.jobs.back(), keys, now_)) {
+        const Job& job = *set_.jobs.back();
+        for (const QString& warning : warningsAbout(job, keys, now_) + warningsAboutPlaceholders(job)) {
             warn(atLine(fileName_, line, "job " + inQuotes(name) + ": " + warning));
         }
         if (observer_) {

@@ -99,7 +99,7 @@ public:
     Tidier tidier{link};
     WakeListener listener{link};
     Alerter alerter{link, book};
-    Pinger pinger{[this] { link.waiters.wakeAll(); }};
+    Pinger pinger{std::bind_front(&Alerter::notePart, &alerter), [this] { link.waiters.wakeAll(); }};
     Shutdown shutdown;
     std::optional<ProbeServer> probes;
     bool hasBeenReady = false;
@@ -241,6 +241,10 @@ void Node::setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks) 
     impl_->placement.reconsider();
     impl_->heartbeat.setRejectedReload({});
     impl_->link.waiters.wakeAll();
+}
+
+void Node::setClusterTargets(const QList<NotifySpec>& targets) {
+    impl_->heartbeat.setClusterTargets(impl_->alerter.setClusterTargets(targets));
 }
 
 void Node::rejectReload(const QString& error) {

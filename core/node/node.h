@@ -23,6 +23,8 @@ public:
 
     /// Runs that are going keep their definitions.
     void setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks = {});
+    /// Those of [cluster].
+    void setClusterTargets(const QList<NotifySpec>& targets);
     /// Keeps the jobs, and shows the error in `nodes` until the next setJobs().
     void rejectReload(const QString& error);
 

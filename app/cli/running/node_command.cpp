@@ -132,13 +132,15 @@ private:
         }
     }
 
-    void setJobs(const std::vector<JobPtr>& jobs) {
+    void setJobs(const JobSet& set) {
         if (node_) {
-            node_->setJobs(jobs);
+            node_->setJobs(set.jobs);
         } else {
-            node_.emplace(options_, jobs, node::Node::Callbacks(), std::bind_front(&NodeProgram::end, this));
+            node_.emplace(options_, set.jobs, node::Node::Callbacks(),
+                          std::bind_front(&NodeProgram::end, this));
             warnIfDescriptorsLimit(options_.slots);
         }
+        node_->setClusterTargets(set.clusterNotify);
     }
 
     void rejectJobs(const std::exception_ptr& error, const QString& message) {

@@ -21,6 +21,7 @@ public:
     void beatWithin(Duration wait) { duty_.runAt(BootClock::now() + wait); }
     bool hasName() const { return hasName_ == true; }
     void setState(store::NodeRecord::State state);
+    void setClusterTargets(TextMap targets) { record_.notify = std::move(targets); }
     void setRejectedReload(const QString& error);
     /// Puts the error in the node's record for a while. The node stays ready, since other jobs go on.
     void showOddData(const QString& error);

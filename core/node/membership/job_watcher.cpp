@@ -162,7 +162,7 @@ void JobWatcher::accept(Look& look) {
     }
     log::info("loaded jobs", {{"count", QString::number(look.set->jobs.size())}});
     try {
-        listener_.onLoaded(look.set->jobs);
+        listener_.onLoaded(*look.set);
         hasLoaded_ = true;
         lastFailure_.clear();
         retryPause_ = 0ms;

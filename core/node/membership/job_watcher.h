@@ -2,7 +2,7 @@
 
 #include "base/errands.h"
 #include "base/time.h"
-#include "job/job.h"
+#include "job/job_file.h"
 
 #include <QTimer>
 
@@ -18,7 +18,7 @@ namespace solocron::node {
 class JobWatcher {
 public:
     struct Listener {
-        std::function<void(const std::vector<JobPtr>&)> onLoaded;
+        std::function<void(const JobSet&)> onLoaded;
         /// A load failed, or onLoaded threw. It is tried again, but the same failure is not told twice.
         std::function<void(const std::exception_ptr&, const QString& message)> onFailed;
     };

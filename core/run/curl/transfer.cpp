@@ -5,6 +5,7 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <cerrno>
 
 namespace solocron::run {
@@ -108,6 +109,12 @@ long CurlTransfer::numberOf(CURLINFO info) const {
     long number = 0;
     curl_easy_getinfo(handle_.get(), info, &number);
     return number;
+}
+
+Duration CurlTransfer::retryAfter() const {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &seconds);
+    return std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, 24h / 1s));
 }
 
 bool CurlTransfer::endedAbruptly() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/time.h"
 #include "run/curl/authorities.h"
 #include "run/curl/multi.h"
 
@@ -28,6 +29,10 @@ public:
 
     /// `done` is called as CurlMulti::add says, and may destroy the transfer.
     void start(CurlMulti::Done done);
+    /// In place of start(), for a thread that may block.
+    CURLcode perform() { return curl_easy_perform(handle_.get()); }
+    /// What the response's Retry-After asks for, up to a day. Zero if there is none.
+    Duration retryAfter() const;
     /// Why the connection failed, in words that name no host and no user.
     QString explain(CURLcode code) const;
     /// Whether it failed for lack of a descriptor, a thread or memory on this machine.

@@ -3,6 +3,7 @@
 #include "job/placeholders.h"
 #include "run/environment.h"
 #include "run/http/http_exchange.h"
+#include "run/run_facts.h"
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -26,15 +27,19 @@ QByteArray idempotencyKey(const Job& job, const Run& run) {
 
 HttpRequest requestFor(const Job& job, const Run& run) {
     const HttpSpec& spec = *job.http;
-    const auto environment = QProcessEnvironment::systemEnvironment();
-    HttpRequest request{.url = fillPlaceholders(spec.url, environment),
+    const Placeholders fill(placeholderFacts(job, run));
+    HttpRequest request{.url = fill.inUrl(spec.url),
                         .method = spec.method.toUtf8(),
-                        .body = fillPlaceholders(spec.body, environment).toUtf8(),
                         .proxy = fillPlaceholdersIfAny(spec.proxy),
                         .redirects = spec.redirects};
+    QString contentType;
     for (const auto& [name, value] : spec.headers.asKeyValueRange()) {
-        request.headers.emplaceBack(name.toUtf8(), fillPlaceholders(value, environment).toUtf8());
+        request.headers.emplaceBack(name.toUtf8(), fill.inHeader(value).toUtf8());
+        if (name.compare("Content-Type", Qt::CaseInsensitive) == 0) {
+            contentType = QString::fromUtf8(request.headers.last().second);
+        }
     }
+    request.body = fill.inBody(spec.body, contentType).toUtf8();
     for (const Fact& fact : factsOf(job, run)) {
         request.defaultHeaders.emplaceBack(fact.header, fact.value.toUtf8().toPercentEncoding(":"));
     }

@@ -17,6 +17,8 @@ struct HttpResponse {
     bool lackedRoom = false;
     int redirectsAllowed = 0;
     int redirectsFollowed = 0;
+    /// Zero unless the server asks for a rest.
+    Duration retryAfter{};
 
     bool isSuccess() const { return status && *status / 100 == 2; }
     /// The error, or "HTTP status 503".

@@ -19,7 +19,11 @@ HttpTransfer::HttpTransfer(HttpRequest request, const HttpExchange::Handlers& ha
     setHeaders();
     setMessage();
     setCallbacks();
-    curl_.start([this, done = std::move(done)](CURLcode code) { done(responseFor(code)); });
+    curl_.start([this, done = std::move(done)](CURLcode code) {
+        HttpResponse response = responseFor(code);
+        response.retryAfter = curl_.retryAfter();
+        done(std::move(response));
+    });
 }
 
 void HttpTransfer::setHeaders() {

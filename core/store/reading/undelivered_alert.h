@@ -13,7 +13,7 @@ struct UndeliveredAlert {
     /// Such as "notify", "notify 2 (${SMTP_URL})" or "cluster.notify". It holds no secret.
     QString target;
     QString event;
-    /// The first failure since the target last got an alert.
+    /// When these tries began to fail.
     Instant since;
     QString error;
     /// The target refused the alert for good, or it was tried for a day.

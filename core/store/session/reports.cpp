@@ -70,18 +70,4 @@ Task<std::vector<Reported>> FinishRequest::send(NodeSession* session) const {
     co_return outcomes;
 }
 
-Task<std::vector<Alert>> exchangeAlerts(NodeSession* session, std::vector<Alert> tried, int room) {
-    QByteArrayList arguments{argument(room)};
-    for (const auto& [job, json, isDelivered] : tried) {
-        arguments << job.toUtf8() << json << flag(isDelivered);
-    }
-    const redis::Reply reply = co_await session->runBulk("node/alert", arguments);
-    std::vector<Alert> due;
-    due.reserve(reply.items.size());
-    for (const redis::Reply& row : reply.items) {
-        due.push_back({row[0].text(), row[1].bytes});
-    }
-    co_return due;
-}
-
 } // namespace solocron::store

@@ -64,14 +64,4 @@ private:
     QByteArrayList arguments_;
 };
 
-struct Alert {
-    QString job;
-    /// {id, event, at, run}
-    QByteArray json;
-    bool isDelivered = false;
-};
-
-/// Reports on the alerts that were tried, and gets up to `room` that are due.
-Task<std::vector<Alert>> exchangeAlerts(NodeSession* session, std::vector<Alert> tried, int room);
-
 } // namespace solocron::store

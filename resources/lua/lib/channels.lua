@@ -5,6 +5,7 @@
 --   <job>/<n>     for the nth target of any other job
 --   <job>/ping    for the pings of a job with several parts
 --   */<id>        for a target of [cluster]
+local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local jobs = require 'lib.jobs'
@@ -80,22 +81,27 @@ function channels.remove_oldest(channel)
     if channels.oldest(channel) then channels.make_due(channel, clock.now) else close(channel) end
 end
 
--- Empties the channel, and gives its alerts as tables.
-function channels.take_all(channel)
-    local taken, json = {}, channels.oldest(channel)
-    while json do
-        taken[#taken + 1] = text.decode_object(json)
-        removed[channel] = (removed[channel] or 0) + 1
-        json = channels.oldest(channel)
+-- The channel's alerts, as tables.
+function channels.read_all(channel)
+    local all, place = {}, removed[channel] or 0
+    while true do
+        local json = commands.call('LINDEX', keys.unsent(channel), place)
+        budget.spend(0.5)
+        if not json then return all end
+        all[#all + 1], place = text.decode_object(json), place + 1
     end
+end
+
+function channels.clear(channel)
+    removed[channel] = MOST_FOR_CLUSTER
     writes.add('UNLINK', keys.unsent(channel))
     writes.add('HDEL', keys.undelivered, channel)
     close(channel)
-    return taken
 end
 
--- For a job that is deleted. node/alert.lua clears any channel that is left from an earlier definition.
+-- For a job that is deleted. node/alert.lua clears any unsent pings, and channels of earlier definitions.
 function channels.delete_all(job)
+    writes.add('UNLINK', keys.pings(job.name))
     local names = { job.name }
     for place in ipairs(job.policy.targets or {}) do names[place + 1] = job.name .. '/' .. place end
     for _, channel in ipairs(names) do

@@ -30,6 +30,13 @@ end
 
 function cluster_alerts.have_targets() return next(cluster_alerts.targets()) ~= nil end
 
+function cluster_alerts.is_wanted(event)
+    for _, on in pairs(cluster_alerts.targets()) do
+        if text.has_word(on, event) then return true end
+    end
+    return false
+end
+
 -- Gives the alert to each target that wants it, and says whether any does. A recovery is only for those that
 -- wanted one of the events in `ended`, if that is given, or want nothing else.
 function cluster_alerts.add(alert, ended)

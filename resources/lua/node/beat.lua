@@ -6,13 +6,14 @@
 -- Outcome: the list at the end of this file. A node whose name another live node has is marked `replaced` in
 --   it. A node that its guard has reported dead stays so.
 -- Writes: the roster and its events; `lost` records for the runs of absent nodes, and what follows from them;
---   overdue alerts; and deletes the oldest output if the namespace has too much. While recovery holds claims,
---   or Redis denies a command, it writes only the roster.
+--   alerts for overdue jobs and silent nodes; and deletes the oldest output if the namespace has too much. While
+--   recovery holds claims, or Redis denies a command, it writes only the roster.
 local absences = require 'lib.absences'
 local alerts = require_on_use 'lib.alerts'
 local arguments = require 'lib.arguments'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
+local cluster_alerts = require_on_use 'lib.cluster_alerts'
 local commands = require 'lib.commands'
 local feeds = require 'lib.feeds'
 local keys = require 'lib.keys'
@@ -116,13 +117,16 @@ return node_request.run(function()
     local denied_command, denial
     if arguments.flag() then denied_command, denial = permissions.any_objection() end
 
-    store_record(cjson.decode(record))
+    record = cjson.decode(record)
+    local has_cluster_targets = record.notify ~= nil
+    store_record(record)
     if meta.get('history_limit') ~= history_limit then meta.set('history_limit', history_limit) end
     local has_new_alerts = false
     if not denied_command and not recovery.holds_claims() then
         outputs.trim_namespace()
         absences.clear_up()
         has_new_alerts = raise_overdue_alerts()
+        if has_cluster_targets then has_new_alerts = cluster_alerts.watch_nodes() or has_new_alerts end
     end
 
     return {

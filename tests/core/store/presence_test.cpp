@@ -3,7 +3,7 @@
 
 namespace solocron::test {
 
-/// node/beat.lua, die.lua, offer.lua, publish.lua, alert.lua and lock.lua
+/// node/beat.lua, die.lua, offer.lua, publish.lua and lock.lua
 class PresenceTest : public QObject {
     Q_OBJECT
 
@@ -12,10 +12,6 @@ class PresenceTest : public QObject {
     static store::NodeRecord recordOf(Caller& node) {
         const std::vector<store::NodeRecord> nodes = node.beat().nodes;
         return *std::ranges::find(nodes, node.session.holder(), &store::NodeRecord::holder);
-    }
-
-    static std::vector<store::Alert> exchange(Caller& node, std::vector<store::Alert> tried = {}) {
-        return blockOn(store::exchangeAlerts(&node.session, std::move(tried), 5));
     }
 
 private Q_SLOTS:
@@ -150,27 +146,6 @@ private Q_SLOTS:
         rig.call({"HSET", rig.keys().job("one"), "followers", " job "});
         a.finish(a.start("one", first));
         QCOMPARE(rig.field("one", "followers"), "");
-    }
-
-    void alertsAreHandedOutInOrderUntilDeliveredOrADayOld() {
-        Rig rig;
-        Caller& a = rig.add("a", {defined("job", "notify = { url = 'http://x.test' }")});
-        Caller& stranger = rig.add("b", {});
-        for (const Outcome outcome : {Outcome::Failed, Outcome::Succeeded}) {
-            rig.trigger("job");
-            a.finish(a.take("job").grants.at(0), outcome);
-        }
-        QVERIFY(exchange(stranger).empty());
-        store::Alert alert = exchange(a).at(0);
-        QVERIFY(exchange(a).empty() && exchange(a, {alert}).empty());
-        rig.advance(1s);
-        QCOMPARE(exchange(a).at(0).json, alert.json);
-        rig.advance(30s);
-        QCOMPARE(exchange(a).at(0).json, alert.json);
-        alert.isDelivered = true;
-        QVERIFY(exchange(a, {alert}).at(0).json.contains("recovered"));
-        rig.advance(24h);
-        QVERIFY(exchange(a).empty() && !rig.exists(rig.keys().alerts()));
     }
 
     void aNamedLockChangesOnlyForItsHolder() {

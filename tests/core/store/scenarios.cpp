@@ -1,6 +1,7 @@
 #include "core/store/scenarios.h"
 
 #include "job/job_file.h"
+#include "store/session/alerts.h"
 #include "store/session/run_figures.h"
 
 namespace solocron::test {
@@ -218,10 +219,9 @@ void deliverAnAlert(Rig& rig) {
     a.finish(startFirst(rig, a, "late"), Outcome::Failed);
     rig.trigger("late");
     a.finish(a.take("late").grants.at(0));
-    std::vector<store::Alert> tried = blockOn(store::exchangeAlerts(&a.session, {}, 5));
-    tried.at(0).isDelivered = true;
+    const store::Alert alert = blockOn(store::exchangeAlerts(&a.session, {})).alerts.at(0);
     rig.save();
-    blockOn(store::exchangeAlerts(&a.session, tried, 5));
+    blockOn(store::exchangeAlerts(&a.session, {.reports = {{alert, {store::Attempt::Result::Refused}}}}));
 }
 
 void forgetAJob(Rig& rig) {
