@@ -31,6 +31,13 @@ bool isAboveNodesPeak(qint64 kib) {
     return isAbove();
 }
 
+/// In the unit that the job is likely to have written.
+QString limitText(qint64 bytes) {
+    constexpr qint64 megabyte = 1'000'000;
+    return bytes % megabyte == 0 && bytes % (1 << 20) != 0 ? QString("%1MB").arg(bytes / megabyte)
+                                                           : formatSize(bytes);
+}
+
 } // namespace
 
 void Meters::useCgroup(const QString& folder) {
@@ -147,8 +154,7 @@ void Meter::end() {
 }
 
 QString Meter::excess() const {
-    return hasPassedLimit_ ? "killed for passing its memory_limit of " + formatSize(*memoryLimit_)
-                           : QString();
+    return hasPassedLimit_ ? "killed for passing its memory_limit of " + limitText(*memoryLimit_) : QString();
 }
 
 /// Each source misses something, and none counts too much.
