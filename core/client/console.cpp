@@ -3,6 +3,7 @@
 #include "client/context.h"
 #include "client/diagnosis/judgement.h"
 #include "client/diagnosis/wording.h"
+#include "client/health/examination.h"
 
 namespace solocron::client {
 namespace {
@@ -48,19 +49,11 @@ Task<Access> Console::access() {
 }
 
 Task<std::vector<JobStatus>> Console::jobs() {
-    auto readingFleet = context_->fleet.whole();
-    auto readingNames = context_->queries.jobNames();
-    const Fleet fleet = co_await readingFleet;
-    const QStringList names = co_await readingNames;
-    const std::vector<store::RunningRecord> running = co_await context_->queries.running(fleet.holders);
-    const std::vector<store::JobRecord> records = co_await context_->queries.jobs(names);
-    const QHash<QString, std::vector<Run>> byJob = runningByJob(running);
+    Examination examination = co_await examineAll(&context_->store, &context_->fleet);
     std::vector<JobStatus> jobs;
-    jobs.reserve(records.size());
-    for (const store::JobRecord& record : records) {
-        JobStatus& job = jobs.emplace_back(statusFrom(record));
-        job.running = byJob.value(job.name);
-        judge(job, record, fleet);
+    jobs.reserve(examination.cases.size());
+    for (JobCase& jobCase : examination.cases) {
+        jobs.push_back(std::move(jobCase.job));
     }
     co_return jobs;
 }

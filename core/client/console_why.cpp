@@ -1,8 +1,10 @@
 #include "client/console.h"
 
 #include "client/context.h"
-#include "client/diagnosis/judgement.h"
+#include "client/diagnosis/undelivered.h"
 #include "client/diagnosis/why.h"
+#include "client/diagnosis/wording.h"
+#include "client/health/examination.h"
 #include "client/reading/history.h"
 #include "client/reading/lock_reader.h"
 
@@ -17,16 +19,16 @@ struct JobReading {
 namespace {
 
 Task<JobReading> readJob(Context* context, QString name) {
-    JobReading reading;
-    reading.fleet = co_await context->fleet.forJob(name);
-    auto readingRecord = context->requireJob(name);
-    reading.running = co_await context->queries.running(reading.fleet.holders);
-    const store::JobRecord record = co_await readingRecord;
+    const QStringList names{name};
+    co_await context->requireJob(name);
+    Examination examination = co_await examineSome(&context->store, &context->fleet, names);
+    if (examination.cases.empty()) {
+        throw unknownName("job", name, {});
+    }
+    JobReading reading{std::move(examination.cases.front().job), std::move(examination.fleet),
+                       std::move(examination.running)};
     std::erase_if(reading.running,
                   [&name](const store::RunningRecord& each) { return each.run.job != name; });
-    reading.job = statusFrom(record);
-    reading.job.running = runningByJob(reading.running).value(name);
-    judge(reading.job, record, reading.fleet);
     co_return reading;
 }
 
@@ -70,7 +72,12 @@ Task<QString> Console::why(QString job, std::optional<Instant> at) {
     std::ranges::copy(queued, std::back_inserter(situation.records));
     std::ranges::copy(ended, std::back_inserter(situation.records));
     keepLatestOfEach(situation.records);
-    co_return explainLastFiring(situation) + ' ' + explainPresent(situation);
+    QStringList sentences{explainLastFiring(situation), explainPresent(situation)};
+    const std::vector<StatusItem> alerts = co_await undeliveredAlertItems(&context_->queries);
+    for (const StatusItem& alert : alerts) {
+        sentences += alert.name == job ? QStringList{sentence(alert.reason)} : QStringList();
+    }
+    co_return sentences.join(' ');
 }
 
 } // namespace solocron::client

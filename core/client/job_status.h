@@ -53,8 +53,9 @@ struct JobStatus {
 
     Instant definedAt;
     std::optional<Instant> succeededAt;
-    /// It has had no success within `overdue_after`.
+    /// `overdue_after` or `deadline` has passed, whatever its health; and which, as a clause.
     bool overdue = false;
+    QString overdueReason;
     /// Its last outcome is failed, timed_out or lost, and it is not retired.
     bool failing = false;
 

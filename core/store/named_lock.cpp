@@ -24,8 +24,26 @@ std::optional<LockHolder> parseLockHolder(const QByteArray& value) {
     return LockHolder{match.captured(1), match.captured(2), match.captured(3).toLongLong()};
 }
 
+QString reasonFor(const QString& key, const LockRefusal& refusal) {
+    const QString held = "the lock " + key + " was held";
+    return !refusal.expires        ? held + " with no expiry"
+           : refusal.job.isEmpty() ? held
+                                   : held + " by the job " + refusal.job;
+}
+
+std::optional<LockRefusal> refusalIn(const QString& reason) {
+    static const QRegularExpression form(
+        R"(\Athe lock .* was held(?:( with no expiry)| by the job (\S+))?\z)",
+        QRegularExpression::DotMatchesEverythingOption);
+    const auto match = form.match(reason);
+    if (!match.hasMatch()) {
+        return {};
+    }
+    return LockRefusal{match.capturedLength(1) == 0, match.captured(2)};
+}
+
 NamedLock::NamedLock(redis::Client& redis, LockSpec spec, const LockHolder& holder)
-    : redis_(redis), spec_(std::move(spec)),
+    : redis_(redis), spec_(std::move(spec)), job_(holder.job),
       value_(QString("%1@solocron/%2/%3/%4")
                  .arg(spec_.value, holder.node, holder.job, QString::number(holder.token))
                  .toUtf8()) {}
@@ -58,6 +76,11 @@ Duration NamedLock::holdLeft() const {
 Task<bool> NamedLock::change(const char* action, Duration length) {
     const QByteArrayList arguments{databaseArgument(redis_, spec_.db), action, value_, argument(length)};
     const redis::Reply reply = co_await runScript(&redis_, "node/lock", spec_.key.toUtf8(), arguments);
+    if (!reply.items.empty()) {
+        const QString job = parseLockHolder(reply[1].bytes).value_or(LockHolder()).job;
+        refusal_ = {reply[0].number() != -1, job == job_ ? QString() : job};
+        co_return false;
+    }
     co_return reply.number() == 1;
 }
 

@@ -17,6 +17,17 @@ struct LockHolder {
 /// Nothing for a value that another program wrote.
 std::optional<LockHolder> parseLockHolder(const QByteArray& value);
 
+/// What kept a run from taking its named lock.
+struct LockRefusal {
+    bool expires = true;
+    /// The other job that held it, if one did.
+    QString job;
+};
+
+/// The reason in the record of the skipped run, and the way back. Nothing for any other reason.
+QString reasonFor(const QString& key, const LockRefusal& refusal);
+std::optional<LockRefusal> refusalIn(const QString& reason);
+
 /// One holder's claim on a key that other programs may share. Every call is safe to resend.
 /// The lock must outlive its calls.
 class NamedLock {
@@ -27,6 +38,8 @@ public:
 
     /// False if someone else has the key. Once true, the key lasts `ttl` from when it was sent.
     Task<bool> take();
+    /// Why the last take() was false.
+    const LockRefusal& refusal() const { return refusal_; }
     /// False if the key is no longer ours.
     Task<bool> renew();
     /// Deletes the key if it is still ours, or lets it expire when `hold` ends.
@@ -41,7 +54,9 @@ private:
 
     redis::Client& redis_;
     LockSpec spec_;
+    QString job_;
     QByteArray value_;
+    LockRefusal refusal_;
     BootTime takenAt_;
 };
 

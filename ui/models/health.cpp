@@ -1,36 +1,56 @@
 #include "ui/models/health.h"
 
+#include "client/diagnosis/wording.h"
 #include "ui/models/jobs_model.h"
 #include "ui/models/nodes_model.h"
 #include "ui/models/words.h"
 
 namespace solocron::ui {
 
+Look lookOf(Health health) {
+    constexpr std::array<Look, healthNames.size()> looks{{{Glyph::Check, Tone::Good},
+                                                          {Glyph::Slash, Tone::Muted},
+                                                          {Glyph::Pause, Tone::Warning},
+                                                          {Glyph::Alert, Tone::Bad},
+                                                          {Glyph::Stop, Tone::Bad},
+                                                          {Glyph::Cross, Tone::Bad},
+                                                          {Glyph::Lock, Tone::Bad},
+                                                          {Glyph::Clock, Tone::Bad},
+                                                          {Glyph::Hourglass, Tone::Warning}}};
+    return looks.at(size_t(health));
+}
+
 bool concerns(Concern concern, const client::JobStatus& job) {
     switch (concern) {
+    case Concern::Stuck:
+        return job.health == Health::Stuck;
     case Concern::Failing:
-        return job.failing;
+        return job.health == Health::Failing;
+    case Concern::Blocked:
+        return job.health == Health::Blocked;
     case Concern::Overdue:
-        return job.overdue;
+        return job.health == Health::Overdue;
+    case Concern::Slow:
+        return job.health == Health::Slow;
     case Concern::Unserved:
-        return job.state == client::JobState::Unserved;
+        return job.health == Health::Unserved;
     case Concern::Running:
         return !job.running.empty();
     case Concern::Paused:
-        return job.state == client::JobState::Paused;
+        return job.health == Health::Paused;
     case Concern::Silent:
         break;
     }
     return false;
 }
 
-Health healthOf(const JobsModel& jobs, const NodesModel& nodes) {
-    Health health{.jobs = int(jobs.total())};
+HealthTally healthOf(const JobsModel& jobs, const NodesModel& nodes) {
+    HealthTally health{.jobs = int(jobs.total())};
     jobs.forEach([&](const client::JobStatus& job) {
         for (const Concern concern : allConcerns) {
             health.counts[size_t(concern)] += int(concerns(concern, job));
         }
-        health.troubledJobs += int(job.failing || job.overdue || concerns(Concern::Unserved, job));
+        health.troubledJobs += int(needsAttention(job.health));
     });
     nodes.forEach([&](const client::NodeStatus& node) {
         const bool silent = node.state == client::NodeState::Silent;
@@ -42,7 +62,7 @@ Health healthOf(const JobsModel& jobs, const NodesModel& nodes) {
     return health;
 }
 
-Verdict verdictOn(const Health& health) {
+Verdict verdictOn(const HealthTally& health) {
     if (health.liveNodes == 0) {
         return {{Glyph::Alert, Tone::Bad}, "No node is running"};
     }
@@ -53,11 +73,14 @@ Verdict verdictOn(const Health& health) {
     if (health.troubledNodes > 0) {
         troubled.append(countText(health.troubledNodes, "node"));
     }
+    if (health.undeliveredAlerts > 0) {
+        troubled.append(countText(health.undeliveredAlerts, "undelivered alert"));
+    }
     if (troubled.isEmpty()) {
         return {{Glyph::Check, Tone::Good}, "Everything is fine"};
     }
-    const bool one = health.troubledJobs + health.troubledNodes == 1;
-    return {{Glyph::Alert, Tone::Bad}, troubled.join(" and ") + (one ? " needs" : " need") + " attention"};
+    const bool one = health.troubledJobs + health.troubledNodes + health.undeliveredAlerts == 1;
+    return {{Glyph::Alert, Tone::Bad}, client::listed(troubled) + (one ? " needs" : " need") + " attention"};
 }
 
 } // namespace solocron::ui

@@ -25,6 +25,12 @@ Cell nextCell(const JobStatus& job, Instant now) {
             job.state == JobState::Retired ? Look{Glyph::Slash, Tone::Muted} : Look{Glyph::Alert, Tone::Bad};
         return {capitalised(client::nameOf(job.state)), oneLine(job.reason), look, true};
     }
+    if (job.health == Health::Stuck) {
+        return {"Stuck", oneLine(job.healthReason), lookOf(job.health), true};
+    }
+    if (job.health == Health::Blocked) {
+        return {"Blocked", "by " + oneLine(job.causeJob), lookOf(job.health), true};
+    }
     if (!job.nextAt) {
         return {job.schedule.isEmpty() ? "–" : "Never", {}, {Glyph::None, Tone::Muted}, true};
     }
@@ -47,11 +53,12 @@ Cell holderCell(const JobStatus& job, Instant now) {
     }
     nodes.removeDuplicates();
     const Run& oldest = job.running.front();
+    const bool isSlow = job.health == Health::Slow;
     const QString what =
         job.running.size() > 1 ? countText(qint64(job.running.size()), "run") : circumstanceText(oldest);
     return {nodes.size() > 1 ? countText(nodes.size(), "node") : oneLine(nodes.first()),
-            dotted({tickingText(lengthOf(oldest, now).value_or(0ms)), what, queued}),
-            lookOf(Outcome::Running), true};
+            dotted({tickingText(lengthOf(oldest, now).value_or(0ms)), isSlow ? "slow" : "", what, queued}),
+            isSlow ? lookOf(job.health) : lookOf(Outcome::Running), true};
 }
 
 Cell lastCell(const JobStatus& job, Instant now) {

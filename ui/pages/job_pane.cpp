@@ -20,11 +20,8 @@ constexpr int historyLength = 300;
 constexpr int longestDefinition = 16 * 1024;
 
 Look lookOfJob(const client::JobStatus& job) {
-    if (job.state == client::JobState::Paused) {
-        return {Glyph::Pause, Tone::Warning};
-    }
-    if (job.overdue || job.state == client::JobState::Unserved) {
-        return {Glyph::Alert, Tone::Bad};
+    if (job.health == Health::Paused || needsAttention(job.health)) {
+        return lookOf(job.health);
     }
     return job.last && job.state == client::JobState::Active ? lookOf(job.last->outcome)
                                                              : Look{Glyph::Ring, Tone::Muted};

@@ -57,6 +57,7 @@ void Session::close() {
     target_ = {};
     link_ = {};
     health_ = {};
+    undeliveredAlerts_.clear();
     namespacePause_.reset();
     patterns_.clear();
     locksProblem_.clear();
@@ -141,6 +142,8 @@ void Session::apply(const client::Update& update) {
     if (update.nodes || !update.jobs.empty() || !update.removedJobs.isEmpty()) {
         health_ = healthOf(jobs_, nodes_);
     }
+    undeliveredAlerts_ = update.undeliveredAlerts.value_or(undeliveredAlerts_);
+    health_.undeliveredAlerts = int(undeliveredAlerts_.size());
     if (update.runsStale) {
         jobs_.forgetRecentRuns();
         Q_EMIT stale();

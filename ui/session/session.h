@@ -30,7 +30,8 @@ public:
     const Target& target() const { return target_; }
     const client::LinkStatus& link() const { return link_; }
     const Clock& clock() const { return clock_; }
-    const Health& health() const { return health_; }
+    const HealthTally& health() const { return health_; }
+    const std::vector<client::StatusItem>& undeliveredAlerts() const { return undeliveredAlerts_; }
     const std::optional<client::Pause>& namespacePause() const { return namespacePause_; }
     const QString& locksProblem() const { return locksProblem_; }
 
@@ -85,7 +86,8 @@ private:
     LocksModel locks_{clock_};
     EventsModel events_{clock_};
     client::LinkStatus link_;
-    Health health_;
+    HealthTally health_;
+    std::vector<client::StatusItem> undeliveredAlerts_;
     std::optional<client::Pause> namespacePause_;
     QList<client::WatchPattern> patterns_;
     QString locksProblem_;

@@ -7,6 +7,9 @@
 #include "ui/widgets/parts.h"
 
 #include <QPainter>
+#include <QTextDocument>
+
+#include <span>
 
 namespace solocron::ui {
 namespace {
@@ -19,13 +22,28 @@ struct ChipText {
 };
 
 constexpr std::array<ChipText, allConcerns.size()> chipTexts{{
+    {"stuck", "stuck", {Glyph::Stop, Tone::Bad}, "Jobs whose firings are passed over until someone acts"},
     {"failing", "failing", {Glyph::Cross, Tone::Bad}, "Jobs whose last run failed, timed out or was lost"},
-    {"overdue", "overdue", {Glyph::Clock, Tone::Bad}, "Jobs with no success within their overdue_after"},
+    {"blocked", "blocked", {Glyph::Lock, Tone::Bad}, "Jobs that run after one that is in trouble"},
+    {"overdue", "overdue", {Glyph::Clock, Tone::Bad}, "Jobs past their overdue_after or deadline"},
+    {"slow",
+     "slow",
+     {Glyph::Hourglass, Tone::Warning},
+     "Jobs with a run that takes much longer than it should"},
     {"unserved", "unserved", {Glyph::Alert, Tone::Bad}, "Jobs that no live node can take"},
     {"running", "running", {Glyph::Dot, Tone::Busy}, "Jobs that are running now"},
     {"paused", "paused", {Glyph::Pause, Tone::Warning}, "Jobs that are paused"},
     {"silent", "silent nodes", {Glyph::Server, Tone::Bad}, "Nodes whose heartbeat has stopped"},
 }};
+
+QString undeliveredAlertsTip(const std::vector<client::StatusItem>& alerts) {
+    constexpr size_t mostShown = 5;
+    QStringList lines;
+    for (const client::StatusItem& alert : std::span(alerts).first(std::min(alerts.size(), mostShown))) {
+        lines += (alert.name.isEmpty() ? "The cluster" : alert.name) + ": " + oneLine(alert.reason, 400);
+    }
+    return lines.isEmpty() ? QString() : Qt::convertFromPlainText(lines.join("\n\n"), Qt::WhiteSpaceNormal);
+}
 
 } // namespace
 
@@ -91,9 +109,10 @@ Verdict HealthStrip::verdict() const {
 
 void HealthStrip::refresh() {
     const auto [look, text] = verdict();
-    const Health& health = session_.health();
+    const HealthTally& health = session_.health();
     const Duration age = session_.clock().age();
     verdict_->setText(text);
+    verdict_->setToolTip(undeliveredAlertsTip(session_.undeliveredAlerts()));
     totals_->setText(session_.hasRead() ? dotted({countText(health.jobs, "job"),
                                                   countText(health.liveNodes, "node") + " · "})
                                         : "");
@@ -113,7 +132,8 @@ void HealthStrip::refreshChips() {
         chip->setCount(count);
         chip->setChecked(concern == Concern::Silent ? session_.nodes().showsOnlySilent()
                                                     : session_.jobs().filter() == concern);
-        chip->setHidden(concern == Concern::Unserved && count == 0 && !chip->isChecked());
+        const bool isAlwaysShown = concern == Concern::Failing || concern >= Concern::Running;
+        chip->setHidden(!isAlwaysShown && count == 0 && !chip->isChecked());
     }
 }
 

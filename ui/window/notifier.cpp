@@ -11,6 +11,11 @@ QString withoutMarkup(const QString& text) {
     return oneLine(text, 200).replace('<', "‹").replace('>', "›").replace('&', "＆");
 }
 
+/// A deploy leaves jobs unserved for a moment, and a blocked job's cause is announced itself.
+bool isBroken(const client::JobStatus& job) {
+    return job.health == Health::Stuck || job.failing || job.overdue;
+}
+
 } // namespace
 
 Notifier::Notifier(QObject* parent, Session& session)
@@ -32,8 +37,8 @@ void Notifier::setEnabled(bool enabled) {
 void Notifier::take(const client::Update& update) {
     for (const client::JobStatus& job : update.jobs) {
         const client::JobStatus* before = session_.jobs().find(job.name);
-        const bool wasBroken = before != nullptr && (before->failing || before->overdue);
-        if (enabled_ && session_.isLoaded() && (job.failing || job.overdue) && !wasBroken) {
+        const bool wasBroken = before != nullptr && isBroken(*before);
+        if (enabled_ && session_.isLoaded() && isBroken(job) && !wasBroken) {
             broken_.append(job.name);
         }
     }
@@ -50,7 +55,8 @@ void Notifier::announce() {
     if (job == nullptr) {
         return;
     }
-    const QString fault = job->failing
+    const QString fault = job->health == Health::Stuck ? "Stuck: " + job->healthReason
+                          : job->failing
                               ? dotted({outcomeText(*job->last), job->last->node, reasonText(*job->last)})
                           : job->overdue ? "Overdue"
                                          : "It went wrong, and has recovered.";

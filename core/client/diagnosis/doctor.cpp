@@ -2,6 +2,7 @@
 
 #include "client/context.h"
 #include "client/diagnosis/doctor_redis.h"
+#include "client/diagnosis/undelivered.h"
 #include "client/diagnosis/wording.h"
 #include "store/named_lock.h"
 
@@ -43,10 +44,11 @@ QString stalenessOf(const NodeStatus& node) {
 }
 
 QString troubleOfJob(const JobStatus& job) {
-    if (job.state == JobState::Unserved) {
-        return job.name + " is unserved";
-    }
-    return job.overdue ? job.name + " is overdue" : QString();
+    return needsAttention(job.health) ? job.name + " is " + nameOf(job.health) : QString();
+}
+
+QString troubleOfAlert(const StatusItem& alert) {
+    return (alert.name.isEmpty() ? "the cluster" : alert.name) + ": " + alert.reason;
 }
 
 Finding checkNodeVersions(const std::vector<NodeStatus>& nodes) {
@@ -144,8 +146,10 @@ Task<> checkNamespace(Console* console, Context* context, std::vector<Finding>* 
     checkNodes(*findings, std::move(members));
     const std::vector<JobStatus> all = co_await console->jobs();
     findings->push_back(warnOf("jobs", all, troubleOfJob,
-                               counted(std::ssize(all), "job") + ", none unserved or overdue",
-                               "; `solocron why JOB` says why"));
+                               counted(std::ssize(all), "job") + ", none in need of attention",
+                               "; `solocron status` says why"));
+    const std::vector<StatusItem> alerts = co_await undeliveredAlertItems(&context->queries);
+    findings->push_back(warnOf("alerts", alerts, troubleOfAlert, "none is undelivered"));
     if (couldRunANode(*findings)) {
         co_await checkLocks(context, all, findings);
     }

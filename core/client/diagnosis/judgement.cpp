@@ -29,6 +29,12 @@ Instant overdueAt(const JobStatus& job) {
     return limit ? std::max(job.succeededAt.value_or(job.definedAt), job.definedAt) + *limit : Instant::max();
 }
 
+QString lackOfSuccess(const JobStatus& job) {
+    return QString("it should succeed every %1, and %2")
+        .arg(roughly(*job.definition->overdueAfter),
+             job.succeededAt ? "last did at " + wholeSecond(*job.succeededAt) : "never has");
+}
+
 void readDefinition(JobStatus& job, const QByteArray& json) {
     const QJsonObject keys = QJsonDocument::fromJson(json).object();
     auto definition = std::make_shared<Job>(jobFromPublicJson(job.name, json));
@@ -100,6 +106,18 @@ QString unservedReason(const JobStatus& job, const Fleet& fleet) {
                                : "no node can take it: " + listed(obstacles);
 }
 
+QString remedyForUnserved(const JobStatus& job, const Fleet& fleet) {
+    for (const Member& member : fleet.members) {
+        const auto entry = member.table->entries.constFind(job.name);
+        if (member.drained && member.state == NodeState::Draining && entry != member.table->entries.cend() &&
+            entry->labelsMatch) {
+            return QString("`solocron undrain %1` would let it run").arg(member.record.name);
+        }
+    }
+    return job.definition->labels.isEmpty() ? "start a node that has it"
+                                            : "start a node that has it and those labels";
+}
+
 JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier) {
     JobStatus job{.name = record.name,
                   .digest = record.digest,
@@ -119,11 +137,7 @@ JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier) {
     return job;
 }
 
-bool judge(JobStatus& job, const store::JobRecord& record, const Fleet& fleet) {
-    const auto judged = [&job] {
-        return std::tuple(job.state, job.reason, job.pause, job.eligibleNodes, job.overdue);
-    };
-    const auto before = judged();
+void judgeState(JobStatus& job, const store::JobRecord& record, const Fleet& fleet) {
     const Instant now = fleet.meta.now;
     job.pause = pauseHolding(record.pause, now, false);
     if (!job.pause) {
@@ -132,8 +146,8 @@ bool judge(JobStatus& job, const store::JobRecord& record, const Fleet& fleet) {
     job.eligibleNodes = static_cast<int>(std::ranges::count_if(
         fleet.members, [&job](const Member& member) { return member.isEligible(job.name, job.digest); }));
     job.overdue = !record.retired && now >= overdueAt(job);
+    job.overdueReason = job.overdue ? lackOfSuccess(job) : QString();
     std::tie(job.state, job.reason) = stateOf(job, record.retired, fleet);
-    return judged() != before;
 }
 
 Instant judgementLastsUntil(const JobStatus& job) {

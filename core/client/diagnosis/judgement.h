@@ -10,9 +10,9 @@ namespace solocron::client {
 /// What the record says by itself. The definition is taken from `earlier` if it has not changed.
 JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier = nullptr);
 
-/// Sets what depends on the nodes and the time: the state, its reason, the pause and `overdue`.
-/// Says whether any of it changed.
-bool judge(JobStatus& job, const store::JobRecord& record, const Fleet& fleet);
+/// Sets what depends on the nodes and the time: the state, its reason, the pause, and whether `overdue_after`
+/// has passed. judgeHealth() goes on from there.
+void judgeState(JobStatus& job, const store::JobRecord& record, const Fleet& fleet);
 
 /// As "paused by ada until 2027-01-15T09:00:00Z: migration".
 QString pausedReason(const Pause& pause);
@@ -22,6 +22,9 @@ QString obstacleOf(const Member& member, const store::TableEntry& entry, const J
 
 /// Why no node is eligible for the job, as a clause.
 QString unservedReason(const JobStatus& job, const Fleet& fleet);
+
+/// What would let an unserved job run, as a clause.
+QString remedyForUnserved(const JobStatus& job, const Fleet& fleet);
 
 /// When the job's judgement will change by the passing of time alone.
 Instant judgementLastsUntil(const JobStatus& job);

@@ -3,6 +3,7 @@
 #include "client/console.h"
 #include "client/context.h"
 #include "client/diagnosis/judgement.h"
+#include "client/diagnosis/undelivered.h"
 #include "client/diagnosis/wording.h"
 
 #include <QJsonArray>
@@ -88,6 +89,9 @@ Task<Status> Console::status() {
     addNamespaceItems(status, fleet, context_->store.space());
     addNodeItems(status, fleet);
     addJobItems(status, std::move(all));
+    const std::vector<StatusItem> alerts = co_await undeliveredAlertItems(&context_->queries);
+    status.items.insert(std::ranges::find(status.items, false, &StatusItem::needsAttention), alerts.begin(),
+                        alerts.end());
     co_return status;
 }
 

@@ -28,16 +28,8 @@ QString tellUnserved(const Situation& situation) {
     if (job.eligibleNodes > 0) {
         return {};
     }
-    QString remedy = job.definition->labels.isEmpty() ? "start a node that has it"
-                                                      : "start a node that has it and those labels";
-    for (const Member& member : situation.fleet.members) {
-        const auto entry = member.table->entries.constFind(job.name);
-        if (member.drained && member.state == NodeState::Draining && entry != member.table->entries.cend() &&
-            entry->labelsMatch) {
-            remedy = QString("`solocron undrain %1` would let it run").arg(member.record.name);
-        }
-    }
-    return QString("it is unserved, as %1; %2").arg(unservedReason(job, situation.fleet), remedy);
+    return QString("it is unserved, as %1; %2")
+        .arg(unservedReason(job, situation.fleet), remedyForUnserved(job, situation.fleet));
 }
 
 QString tellRecovery(const Situation& situation) {
@@ -151,14 +143,23 @@ QString tellQueue(const Situation& situation) {
     return text;
 }
 
-QString tellOverdue(const Situation& situation) {
+/// The other clauses already tell of a pause and of missing nodes.
+QString tellHealth(const Situation& situation) {
     const JobStatus& job = situation.job;
-    if (!job.overdue) {
+    if (job.health == Health::Failing) {
+        return job.queued > 0
+                   ? "it is failing"
+                   : QString("it is failing; `solocron rerun %1` runs that firing again").arg(job.name);
+    }
+    if (job.health != Health::Stuck && job.health != Health::Blocked && job.health != Health::Slow) {
         return {};
     }
-    return QString("it is overdue: it should succeed every %1, and %2")
-        .arg(roughly(*job.definition->overdueAfter),
-             job.succeededAt ? "last did at " + moment(*job.succeededAt, situation.now()) : "never has");
+    const QString askWhy = QString("; `solocron why %1` says").arg(job.name);
+    return QString("it is %1: %2").arg(nameOf(job.health), job.healthReason.section(askWhy, 0, 0));
+}
+
+QString tellOverdue(const Situation& situation) {
+    return situation.job.overdue ? "it is overdue: " + situation.job.overdueReason : QString();
 }
 
 QString tellNext(const Situation& situation) {
@@ -199,11 +200,13 @@ QString explainPresent(const Situation& situation) {
     }
     clauses.removeAll(QString());
     const QString next = tellNext(situation);
-    if (clauses.isEmpty() && situation.awaited.isEmpty()) {
+    const bool isHeldBack = situation.job.health == Health::Stuck || situation.job.health == Health::Blocked;
+    if (clauses.isEmpty() && situation.awaited.isEmpty() && !isHeldBack) {
         clauses += next.isEmpty() ? "nothing holds it back" : "nothing holds it back; " + next;
     } else {
         clauses += next;
     }
+    clauses.prepend(tellHealth(situation));
     clauses += tellOverdue(situation);
     clauses.removeAll(QString());
     std::ranges::transform(clauses, clauses.begin(), sentence);

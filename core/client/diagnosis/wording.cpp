@@ -41,9 +41,12 @@ QString relative(Instant instant, Instant now) {
     return instant < now ? length + " ago" : "in " + length;
 }
 
+QString wholeSecond(Instant instant) {
+    return formatScheduled(std::chrono::floor<std::chrono::seconds>(instant));
+}
+
 QString moment(Instant instant, Instant now) {
-    return QString("%1 (%2)").arg(shownTime(std::chrono::floor<std::chrono::seconds>(instant)),
-                                  relative(instant, now));
+    return QString("%1 (%2)").arg(wholeSecond(instant), relative(instant, now));
 }
 
 QString counted(qint64 count, const QString& noun) {

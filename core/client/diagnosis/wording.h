@@ -11,6 +11,9 @@ QString roughly(Duration length);
 /// "3m20s ago", "in 4h" or "just now".
 QString relative(Instant instant, Instant now);
 
+/// "2027-01-15T09:00:00Z".
+QString wholeSecond(Instant instant);
+
 /// "2027-01-15T09:00:00Z (3m20s ago)".
 QString moment(Instant instant, Instant now);
 

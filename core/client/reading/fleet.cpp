@@ -114,13 +114,11 @@ Task<Fleet> FleetReader::withoutTables() {
     co_return fleet;
 }
 
-Task<Fleet> FleetReader::forJob(QString job) {
-    Fleet fleet = co_await withoutTables();
-    const std::vector<store::TableEntries> tables = co_await queries_.tablesOf(fleet.names(), job);
+Task<> FleetReader::readEntries(Fleet* fleet, QStringList jobs) {
+    const std::vector<store::TableEntries> tables = co_await queries_.tablesOf(fleet->names(), jobs);
     for (size_t index = 0; index < tables.size(); ++index) {
-        fleet.members[index].table = tableOf(tables[index]);
+        fleet->members[index].table = tableOf(tables[index]);
     }
-    co_return fleet;
 }
 
 Task<Fleet> FleetReader::whole() {

@@ -51,8 +51,8 @@ public:
     explicit FleetReader(store::Queries& queries) : queries_(queries) {}
 
     Task<Fleet> withoutTables();
-    /// Each table has only this job's entry.
-    Task<Fleet> forJob(QString job);
+    /// Gives each of its nodes a table with only these jobs' entries.
+    Task<> readEntries(Fleet* fleet, QStringList jobs);
     Task<Fleet> whole();
 
 private:

@@ -1,6 +1,10 @@
 #include "client/watch/mirror.h"
 
 #include "client/context.h"
+#include "client/diagnosis/undelivered.h"
+#include "client/health/evidence.h"
+#include "client/health/health.h"
+#include "client/health/symptoms.h"
 #include "client/reading/history.h"
 
 namespace solocron::client {
@@ -9,6 +13,11 @@ namespace {
 constexpr qsizetype firstPage = 200;
 constexpr qsizetype updatePage = 1000;
 constexpr int freshEntryLimit = 500;
+
+auto judgedFieldsOf(const JobStatus& job) {
+    return std::tuple(job.state, job.reason, job.pause, job.eligibleNodes, job.overdueReason, job.health,
+                      job.healthReason);
+}
 
 } // namespace
 
@@ -32,11 +41,18 @@ Task<> Mirror::load() {
         if (first == 0) {
             reading.push_back(readRunning(fleet_.holders));
             reading.push_back(readEvents());
+            reading.push_back(readAlerts());
         }
         reading.push_back(readJobs(names.mid(first, size)));
         co_await awaitAll(std::move(reading));
         first += size;
         loading_ = first < names.size();
+        if (!loading_) {
+            // Only now is it known which of the jobs that others run after are missing.
+            std::ranges::for_each(std::as_const(followers_),
+                                  [this](const QSet<QString>& each) { doubted_ += each; });
+        }
+        co_await judge();
         flush(first == firstPage || first >= names.size());
     } while (first < names.size());
 }
@@ -48,6 +64,9 @@ Task<bool> Mirror::refresh(QStringList changed, bool tick) {
     std::vector<Task<>> reading;
     reading.push_back(readRunning(holders));
     reading.push_back(readEvents());
+    if (tick) {
+        reading.push_back(readAlerts());
+    }
     do {
         const QStringList page = changed.mid(0, updatePage);
         changed.remove(0, page.size());
@@ -69,9 +88,10 @@ Task<bool> Mirror::refresh(QStringList changed, bool tick) {
     if (fleet_.holders != holders) {
         co_await readRunning(fleet_.holders);
     }
-    if (tick && fleet_.meta.now >= judgeAgainAt_) {
-        judgeAll();
+    if (tick) {
+        doubtExpired();
     }
+    co_await judge();
     flush(withNodes);
     co_return true;
 }
@@ -128,6 +148,10 @@ Task<> Mirror::readEvents() {
     }
 }
 
+Task<> Mirror::readAlerts() {
+    pending_.undeliveredAlerts = co_await undeliveredAlertItems(&context_.queries);
+}
+
 void Mirror::adopt(Fleet fleet) {
     const auto pause = [](const Fleet& each) { return pauseHolding(each.meta.pause, each.meta.now, true); };
     const bool servesAlike = fleet.servesLike(fleet_);
@@ -137,49 +161,106 @@ void Mirror::adopt(Fleet fleet) {
         outdated_.clear();
     }
     if (!servesAlike || !pausedAlike) {
-        judgeAll();
+        doubtAll();
     }
 }
 
 void Mirror::keep(store::JobRecord record) {
     const QString name = record.name;
-    Copy& copy = jobs_[name];
-    const bool redefined = copy.status.digest != record.digest;
-    copy.status = statusFrom(record, &copy.status);
+    JobCase& copy = jobs_[name];
+    const bool redefined = copy.job.digest != record.digest;
+    if (redefined && copy.job.definition) {
+        unfollow(copy.job);
+    }
+    copy.job = statusFrom(record, &copy.job);
     copy.record = std::move(record);
     copy.record.definition.clear();
+    copy.evidence.reset();
     if (redefined) {
-        digests_.insert(name, copy.status.digest);
+        digests_.insert(name, copy.job.digest);
         outdated_.clear();
         namedLocks_.remove(name);
-        if (const auto key = namedLockKey(context_, *copy.status.definition)) {
+        if (const auto key = namedLockKey(context_, *copy.job.definition)) {
             namedLocks_.insert(name, *key);
         }
+        for (const QString& leader : copy.job.definition->after) {
+            followers_[leader] += name;
+        }
     }
-    if (copy.status.definition->lock) {
+    if (copy.job.definition->lock) {
         stirredLocks_ += name;
     }
     changed_ += name;
 }
 
 void Mirror::drop(const QString& name) {
-    if (jobs_.remove(name)) {
+    if (jobs_.contains(name)) {
+        unfollow(jobs_.take(name).job);
         digests_.remove(name);
         outdated_.clear();
         namedLocks_.remove(name);
         marks_.remove(context_.store.keys().runs(name));
         marks_.remove(context_.store.keys().problems(name));
+        doubted_ += followers_.value(name);
         pending_.removedJobs += name;
     }
 }
 
-void Mirror::judgeAll() {
-    judgeAgainAt_ = Instant::max();
-    for (Copy& copy : jobs_) {
-        if (judge(copy.status, copy.record, fleet_)) {
-            changed_ += copy.status.name;
+void Mirror::unfollow(const JobStatus& job) {
+    for (const QString& leader : job.definition->after) {
+        if (followers_[leader].remove(job.name) && followers_[leader].isEmpty()) {
+            followers_.remove(leader);
         }
-        judgeAgainAt_ = std::min(judgeAgainAt_, judgementLastsUntil(copy.status));
+    }
+}
+
+JobCase* Mirror::find(const QString& name) {
+    const auto copy = jobs_.find(name);
+    return copy == jobs_.end() ? nullptr : &*copy;
+}
+
+void Mirror::doubtAll() {
+    doubted_ += QSet<QString>(jobs_.keyBegin(), jobs_.keyEnd());
+}
+
+void Mirror::doubtExpired() {
+    for (const JobCase& copy : std::as_const(jobs_)) {
+        if (fleet_.meta.now >= copy.judgedUntil || isCursorLate(copy.job, fleet_.meta.now)) {
+            doubted_ += copy.job.name;
+        }
+    }
+}
+
+/// The jobs that have changed or are doubted, and all that run after them.
+std::vector<JobCase*> Mirror::takeDoubted() {
+    QSet<QString> found = std::exchange(doubted_, {}) + changed_;
+    std::vector<JobCase*> cases;
+    for (QStringList open = found.values(); !open.isEmpty();) {
+        const QString name = open.takeLast();
+        if (JobCase* copy = find(name)) {
+            cases.push_back(copy);
+        }
+        const QSet<QString> followers = followers_.value(name) - found;
+        found += followers;
+        open += followers.values();
+    }
+    return cases;
+}
+
+Task<> Mirror::judge() {
+    const std::vector<JobCase*> cases = takeDoubted();
+    std::vector<decltype(judgedFieldsOf({}))> before;
+    for (JobCase* copy : cases) {
+        before.push_back(judgedFieldsOf(copy->job));
+        copy->job.running = runningByJob_.value(copy->job.name);
+        judgeState(copy->job, copy->record, fleet_);
+    }
+    co_await gatherEvidence(&context_.store, cases, fleet_.meta.now);
+    judgeHealth(cases, {std::bind_front(&Mirror::find, this), !loading_}, fleet_);
+    for (size_t index = 0; index < cases.size(); ++index) {
+        if (judgedFieldsOf(cases[index]->job) != before[index]) {
+            changed_ += cases[index]->job.name;
+        }
     }
 }
 
@@ -200,15 +281,13 @@ void Mirror::flush(bool withNodes) {
         if (std::ssize(update.jobs) == updatePage) {
             report_(std::exchange(update, blankUpdate()));
         }
-        copy->status.running = runningByJob_.value(name);
-        judge(copy->status, copy->record, fleet_);
-        judgeAgainAt_ = std::min(judgeAgainAt_, judgementLastsUntil(copy->status));
-        update.jobs.push_back(copy->status);
+        update.jobs.push_back(copy->job);
     }
     Update pending = std::exchange(pending_, {});
     update.removedJobs = std::move(pending.removedJobs);
     update.removedJobs.removeIf([this](const QString& name) { return jobs_.contains(name); });
     update.events = std::move(pending.events);
+    update.undeliveredAlerts = std::move(pending.undeliveredAlerts);
     update.runsStale = pending.runsStale;
     update.runs = std::move(pending.runs);
     std::ranges::move(ended_, std::back_inserter(update.runs));
@@ -229,7 +308,7 @@ std::vector<LockKey> Mirror::takeLikelyLocks() {
     std::vector<LockKey> keys = leaseKeys(context_, running_);
     for (LockKey& key : keys) {
         if (const auto copy = jobs_.constFind(key.job); copy != jobs_.cend()) {
-            key.length = copy->status.definition->lease;
+            key.length = copy->job.definition->lease;
             stirredLocks_ += key.job;
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/diagnosis/judgement.h"
+#include "client/health/job_case.h"
 #include "client/reading/lock_reader.h"
 #include "client/watch/watcher.h"
 
@@ -29,34 +30,37 @@ public:
     const QMap<QString, LockKey>& namedLocks() const { return namedLocks_; }
 
 private:
-    struct Copy {
-        store::JobRecord record;
-        JobStatus status;
-    };
-
     Task<> readRunning(QStringList holders);
     Task<> readJobs(QStringList names);
     Task<> readRecords(QByteArray stream);
     Task<> readEvents();
+    Task<> readAlerts();
     void adopt(Fleet fleet);
     void keep(store::JobRecord record);
     void drop(const QString& name);
-    void judgeAll();
+    void unfollow(const JobStatus& job);
+    JobCase* find(const QString& name);
+    void doubtAll();
+    void doubtExpired();
+    std::vector<JobCase*> takeDoubted();
+    Task<> judge();
     void flush(bool withNodes);
 
     Context& context_;
     std::function<void(const Update&)> report_;
 
     Fleet fleet_;
-    QHash<QString, Copy> jobs_;
+    QHash<QString, JobCase> jobs_;
+    /// By the name of a job that they run after.
+    QHash<QString, QSet<QString>> followers_;
     QHash<QString, QString> digests_;
     OutdatedJobs outdated_;
     std::vector<store::RunningRecord> running_;
     QHash<QString, std::vector<Run>> runningByJob_;
     QMap<QString, LockKey> namedLocks_;
     QSet<QString> stirredLocks_;
-    /// When some job's judgement may change by itself.
-    Instant judgeAgainAt_ = Instant::max();
+    /// Jobs to judge again, though nothing that is stored for them has changed.
+    QSet<QString> doubted_;
 
     /// The last entry seen of each history stream, and what stands for it in a stream not read yet.
     QHash<QByteArray, QByteArray> marks_;

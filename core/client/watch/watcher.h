@@ -44,6 +44,7 @@ struct Update {
 
     /// Whole lists, where they have been read again.
     std::optional<std::vector<NodeStatus>> nodes;
+    std::optional<std::vector<StatusItem>> undeliveredAlerts;
     std::optional<std::vector<LockStatus>> locks;
     /// With `locks`: why some are not shown, such as a pattern that the account may not read.
     QString locksProblem;

@@ -30,6 +30,8 @@ public:
     HeldLock(redis::Client& redis, LockSpec spec, const QString& nodeName, Listener listener);
 
     const LockSpec& spec() const { return key_.spec(); }
+    /// Why someone else had the key at the last try.
+    const store::LockRefusal& refusal() const { return key_.refusal(); }
 
     /// False if someone else has the key; true only if there is time to start. A reply that is too slow for
     /// that counts as none.

@@ -171,7 +171,7 @@ Task<> Renewer::takeOrRenewLock(HeldPtr held, BootTime sent) {
     } else if (isOurs) {
         confirm(*held, sent);
     } else if (held->phase == HeldRun::Phase::Preparing) {
-        runs_.abandon(held, Outcome::Skipped, "the lock " + key + " was held");
+        runs_.abandon(held, Outcome::Skipped, store::reasonFor(key, held->lock->refusal()));
     } else {
         lose(held, "the lock " + key);
     }

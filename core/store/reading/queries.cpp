@@ -34,8 +34,9 @@ std::optional<Pause> pauseIn(const redis::Reply& reply) {
 }
 
 redis::Command askForJob(const QByteArray& key) {
-    return commandOn("HMGET", key,
-                     {"definition", "digest", "retired", "defined_at", "succeeded_at", "last", "queued"});
+    return commandOn(
+        "HMGET", key,
+        {"definition", "digest", "retired", "defined_at", "succeeded_at", "last", "queued", "followers"});
 }
 
 JobRecord jobRecordIn(const QString& name, const redis::Reply& fields) {
@@ -46,7 +47,8 @@ JobRecord jobRecordIn(const QString& name, const redis::Reply& fields) {
             .definedAt = instantIn(fields[3]).value_or(Instant()),
             .succeededAt = instantIn(fields[4]),
             .last = fields[5].isNil() ? std::nullopt : parseRun(fields[5].bytes),
-            .queued = fields[6].number()};
+            .queued = fields[6].number(),
+            .hasFollowers = !fields[7].isNil()};
 }
 
 TableEntry tableEntryIn(const QByteArray& value) {
@@ -213,15 +215,22 @@ Task<std::vector<TableEntries>> Queries::tables(QStringList nodes) {
     co_return tables;
 }
 
-Task<std::vector<TableEntries>> Queries::tablesOf(QStringList nodes, QString job) {
-    std::vector<redis::Command> commands;
-    for (const QString& node : nodes) {
-        commands.push_back(commandOn("HGET", store_.keys().table(node), {job.toUtf8()}));
-    }
-    const Replies replies = co_await send(std::move(commands));
-    std::vector<TableEntries> tables;
-    for (const redis::Reply& reply : replies) {
-        tables.push_back(reply.isNil() ? TableEntries() : TableEntries{{job, tableEntryIn(reply.bytes)}});
+Task<std::vector<TableEntries>> Queries::tablesOf(QStringList nodes, QStringList jobs) {
+    std::vector<TableEntries> tables(nodes.size());
+    for (qsizetype first = 0; first < jobs.size(); first += queryPage) {
+        const QStringList page = jobs.mid(first, queryPage);
+        std::vector<redis::Command> commands;
+        for (const QString& node : nodes) {
+            commands.push_back(commandOn("HMGET", store_.keys().table(node), utf8Each(page)));
+        }
+        const Replies replies = co_await send(std::move(commands));
+        for (size_t node = 0; node < replies.size(); ++node) {
+            for (qsizetype index = 0; index < page.size(); ++index) {
+                if (const redis::Reply& entry = replies[node][index]; !entry.isNil()) {
+                    tables[node].insert(page[index], tableEntryIn(entry.bytes));
+                }
+            }
+        }
     }
     co_return tables;
 }

@@ -35,6 +35,7 @@ struct JobRecord {
     /// Its own current or last pause.
     std::optional<Pause> pause;
     qint64 queued = 0;
+    bool hasFollowers = false;
 };
 
 struct RunningRecord {
@@ -93,8 +94,8 @@ public:
     Task<std::vector<NodeRecord>> nodes();
     Task<QSet<QString>> drained();
     Task<std::vector<TableEntries>> tables(QStringList nodes);
-    /// The same, with only one job's entry.
-    Task<std::vector<TableEntries>> tablesOf(QStringList nodes, QString job);
+    /// The same, with only these jobs' entries.
+    Task<std::vector<TableEntries>> tablesOf(QStringList nodes, QStringList jobs);
     Task<QHash<QString, Run>> lastRunsOn(QString node);
 
     Task<std::vector<RunningRecord>> running(QStringList holders);

@@ -12,7 +12,7 @@ void judgeRejection(const redis::Error& error, const QByteArray& key, WrongType 
         throw error;
     }
     if (wrongType == WrongType::Throw) {
-        throw Error(
+        throw WrongTypeError(
             QString("the key %1 holds a type of data that Solocron did not write; rename or delete it")
                 .arg(QString::fromUtf8(key)));
     }

@@ -9,11 +9,17 @@ using Replies = std::vector<redis::Reply>;
 /// A command on one key, which is its first argument.
 redis::Command commandOn(const char* name, const QByteArray& key, const QByteArrayList& rest = {});
 
+/// A key holds another type than its command expects.
+class WrongTypeError : public Error {
+public:
+    using Error::Error;
+};
+
 /// What to do where a key holds another type than its command expects.
 enum class WrongType { Throw, GiveNil };
 
 /// Sends the commands in windows, so that Redis is never held and latency is paid once a window.
-/// Throws redis::Error, or an Error that names a key of the wrong type.
+/// Throws redis::Error, or a WrongTypeError that names the key.
 Task<Replies> pipeline(redis::Client* redis, std::vector<redis::Command> commands,
                        WrongType wrongType = WrongType::Throw);
 

@@ -33,7 +33,7 @@ class WhyTest : public QObject {
         situation_.job = statusFrom(record_);
         std::ranges::copy_if(situation_.records, std::back_inserter(situation_.job.running),
                              [](const Run& run) { return run.outcome == Outcome::Running; });
-        judge(situation_.job, record_, situation_.fleet);
+        judgeState(situation_.job, record_, situation_.fleet);
         return situation_;
     }
 

@@ -61,6 +61,11 @@ private Q_SLOTS:
         job.pause = {.reason = "migration"};
         QCOMPARE(shows(job, JobsModel::NextColumn), "Paused · migration");
 
+        job.state = client::JobState::Active;
+        job.health = Health::Blocked;
+        job.causeJob = "extract";
+        QCOMPARE(shows(job, JobsModel::NextColumn), "Blocked · by extract");
+
         job.queued = 2;
         QCOMPARE(shows(job, JobsModel::HolderColumn), "2 queued");
         job.running = {
@@ -108,6 +113,7 @@ private Q_SLOTS:
         nodes.merge({{.name = "n1"}});
         QCOMPARE(verdict(), "Everything is fine");
         job.failing = job.overdue = true;
+        job.health = Health::Failing;
         jobs.merge({job});
         QCOMPARE(verdict(), "1 job needs attention");
         nodes.merge({{.name = "n2", .state = client::NodeState::Silent}});

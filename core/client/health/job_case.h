@@ -1,0 +1,36 @@
+#pragma once
+
+#include "client/job_status.h"
+#include "store/reading/queries.h"
+
+namespace solocron::client {
+
+/// The records that health is judged from, beyond a job's hash. Most jobs need none: see wantsEvidence().
+struct Evidence {
+    /// The newest of each kind, newest first.
+    std::vector<Run> successes;
+    std::vector<Run> problems;
+    /// The oldest problems since the last success.
+    std::vector<Run> firstProblems;
+    std::optional<Run> firstQueued;
+    /// The jobs of its `after` that it no longer waits for.
+    QStringList ready;
+};
+
+/// A job with all that goes into judging its health, and what the jobs after it need of the result.
+struct JobCase {
+    store::JobRecord record;
+    JobStatus job;
+    std::optional<Evidence> evidence;
+
+    /// The job at the start of the chain that blocks it, and its health. None if there is no such job.
+    std::optional<Health> causeHealth;
+    /// The scheduled time of its earliest firing that has yet to succeed.
+    Instant openSince = Instant::max();
+    /// When time alone may change the judgement.
+    Instant judgedUntil = Instant::max();
+    /// A deploy causes this health for a moment, so it is worth an alert only if it lasts.
+    bool mayPass = false;
+};
+
+} // namespace solocron::client
