@@ -62,6 +62,8 @@ struct RunQuery {
     int limit = 50;
     /// Empty: any. Else the runs that ran there, or wait for that node alone.
     QString node;
+    /// Whether to list the soonest delayed runs. They take at most half of a full listing that has others.
+    bool withDelayed = true;
 
     /// Whether its outcome, times and node fit.
     bool admits(const Run& run) const;

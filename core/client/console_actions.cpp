@@ -4,6 +4,7 @@
 #include "client/diagnosis/judgement.h"
 #include "client/diagnosis/wording.h"
 #include "client/times.h"
+#include "job/parameters.h"
 
 namespace solocron::client {
 namespace {
@@ -22,6 +23,16 @@ Task<> collectConfirmations(Context* context, Cancellation* cancellation) {
         (going.contains(run.id) ? cancellation->unconfirmed : cancellation->confirmed)
             .push_back(std::move(run));
     }
+}
+
+Task<Cancellation> awaitConfirmations(Context* context, store::Operations::Cancelled ordered) {
+    Cancellation cancellation{.dropped = ordered.dropped, .unconfirmed = ordered.running};
+    const BootTime deadline = BootClock::now() + cancelPatience;
+    while (!cancellation.unconfirmed.empty() && BootClock::now() < deadline) {
+        co_await context->sleeper.sleep(50ms);
+        co_await collectConfirmations(context, &cancellation);
+    }
+    co_return cancellation;
 }
 
 qint64 firingsWithin(const store::Pause& pause, const store::JobRecord& record, Instant now) {
@@ -74,12 +85,6 @@ Task<> requireNode(Context* context, QString node) {
 
 } // namespace
 
-Task<std::vector<Run>> Console::trigger(QString job, bool force) {
-    co_await context_->requireJob(job);
-    std::vector<Run> runs = co_await context_->operations.trigger(job, force);
-    co_return runs;
-}
-
 Task<std::vector<Run>> Console::backfill(QString job, Instant from, Instant to) {
     if (from > to) {
         throw InputError(QString("the backfill would start at %1, after its end at %2")
@@ -111,12 +116,18 @@ Task<Cancellation> Console::cancel(QString job, QString runId) {
         }
         throw;
     }
-    Cancellation cancellation{.dropped = ordered.dropped, .unconfirmed = ordered.running};
-    const BootTime deadline = BootClock::now() + cancelPatience;
-    while (!cancellation.unconfirmed.empty() && BootClock::now() < deadline) {
-        co_await context_->sleeper.sleep(50ms);
-        co_await collectConfirmations(context_.get(), &cancellation);
+    Cancellation cancellation = co_await awaitConfirmations(context_.get(), ordered);
+    co_return cancellation;
+}
+
+Task<Cancellation> Console::cancelByKey(QString job, QString key) {
+    checkRunKey(key);
+    co_await context_->requireJob(job);
+    const store::Operations::Cancelled ordered = co_await context_->operations.cancelByKey(job, key);
+    if (ordered.dropped == 0 && ordered.running.empty()) {
+        throw FieldError("key", QString("%1 has no running or queued run with the key \"%2\"").arg(job, key));
     }
+    Cancellation cancellation = co_await awaitConfirmations(context_.get(), ordered);
     co_return cancellation;
 }
 

@@ -3,6 +3,7 @@
 #include "client/context.h"
 #include "client/diagnosis/wording.h"
 #include "client/reading/history.h"
+#include "store/reading/delayed_runs.h"
 #include "store/reading/stored_output.h"
 
 namespace solocron::client {
@@ -46,6 +47,11 @@ Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
     const auto fits = [&id](const Run& run) {
         return id.isEmpty() ? run.startedAt.has_value() : run.id == id;
     };
+    const std::optional<store::DelayedRun> delayed =
+        co_await store::findDelayedRun(&context->store.redis(), &context->store.keys(), job, id.toLatin1());
+    if (delayed) {
+        co_return store::parseRun(delayed->record);
+    }
     const std::optional<Instant> since = id.isEmpty() ? std::nullopt : std::optional(beforeDrawing(id));
     for (int limit = 16;; limit *= 16) {
         std::vector<Run> runs = co_await recordsOf(context, job, since, limit);
@@ -58,6 +64,18 @@ Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
             co_return std::nullopt;
         }
     }
+}
+
+/// A million runs that wait must not hide what has happened, nor the other way round.
+void cutAndAddDelayed(Listing<Run>& listing, std::vector<Run> soonestFirst, size_t limit) {
+    QSet<QString> movedOn;
+    for (const Run& run : listing.items) {
+        movedOn += run.id;
+    }
+    std::erase_if(soonestFirst, [&movedOn](const Run& run) { return movedOn.contains(run.id); });
+    listing.cutTo(limit - std::min(soonestFirst.size(), limit / 2));
+    append(listing.items, std::move(soonestFirst));
+    listing.cutTo(limit);
 }
 
 /// Records outlast their nodes, so only a name that matches neither is a slip.
@@ -86,7 +104,13 @@ Task<Listing<Run>> Console::runListing(RunQuery query) {
         co_await requireNodeOnRecord(context_.get(), query);
     }
     // One more than the limit shows whether there are more.
-    const int limit = query.limit++;
+    const int limit = std::min(query.limit, std::numeric_limits<int>::max() - 1);
+    query.limit = limit + 1;
+    std::vector<Run> delayed;
+    if (query.withDelayed && query.node.isEmpty() &&
+        (query.outcomes.isEmpty() || query.outcomes.contains(Outcome::Queued))) {
+        delayed = co_await delayedRuns(query.jobs, query.until.value_or(Instant::max()), query.limit);
+    }
     std::vector<Run> runs;
     if (query.outcomes.isEmpty() || !std::ranges::all_of(query.outcomes, isFinal)) {
         runs = co_await unfinishedRuns(context_.get(), query.jobs, query.limit);
@@ -100,7 +124,7 @@ Task<Listing<Run>> Console::runListing(RunQuery query) {
         return std::tuple(run.outcome == Outcome::Running, timeOf(run), run.id);
     });
     Listing<Run> listing{std::move(runs)};
-    listing.cutTo(limit);
+    cutAndAddDelayed(listing, std::move(delayed), limit);
     sortNewestFirst(listing.items);
     co_return listing;
 }

@@ -3,6 +3,7 @@
 #include "job/hidden_digest.h"
 #include "job/keys.h"
 #include "job/notify_keys.h"
+#include "job/parameters.h"
 #include "job/public_json.h"
 #include "job/sharing.h"
 
@@ -200,6 +201,7 @@ JobPtr defineJob(const QString& name, const QJsonObject& keys, Work work, const 
     checkWork(job, work);
     checkForIdleKeys(keys);
     checkPlacement(job);
+    checkForRequiredParameters(job, keys.contains(u"schedule"));
     job.digest = digestOf(keys);
     job.scheduleDigest = digestOf(timingKeysOf(keys));
     job.publicJson = publicJsonOf(keys, job);

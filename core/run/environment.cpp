@@ -30,6 +30,17 @@ std::vector<Fact> factsOf(const Job& job, const Run& run) {
         {"SOLOCRON_SHARDS", "Solocron-Shards", QString::number(job.shards)}};
 }
 
+TextMap demandVariables(const Run& run) {
+    TextMap variables;
+    for (const auto& [name, value] : run.params.asKeyValueRange()) {
+        variables.insert("SOLOCRON_PARAM_" + name.toUpper(), value);
+    }
+    if (!run.key.isEmpty()) {
+        variables.insert("SOLOCRON_KEY", run.key);
+    }
+    return variables;
+}
+
 Environment Environment::inherited() {
     Environment environment;
     for (char** next = environ; next != nullptr && *next != nullptr; ++next) {

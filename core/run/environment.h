@@ -16,6 +16,9 @@ struct Fact {
 
 std::vector<Fact> factsOf(const Job& job, const Run& run);
 
+/// The run's parameters and its key, as variables.
+TextMap demandVariables(const Run& run);
+
 /// A process's variables. A copy is cheap: it shares the text.
 class Environment {
 public:

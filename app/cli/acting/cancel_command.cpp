@@ -8,11 +8,16 @@ namespace {
 struct CancelOptions {
     QString job;
     QString run;
+    std::optional<QString> key;
 };
 
 void cancelRuns(Console& console, const CancelOptions& options) {
     if (options.job == client::everyJob) {
         throw InputError("give a job's name; `solocron pause --all --cancel` stops every job");
+    }
+    if (options.key) {
+        printCancellation(options.job, blockOn(console.cancelByKey(options.job, *options.key)));
+        return;
     }
     const client::Cancellation cancellation = blockOn(console.cancel(options.job, options.run));
     printCancellation(options.job, cancellation);
@@ -24,10 +29,15 @@ void cancelRuns(Console& console, const CancelOptions& options) {
 void addCancelCommand(CLI::App& app) {
     const auto options = std::make_shared<CancelOptions>();
     CLI::App& command =
-        addCommand(app, "cancel", "End a job's running runs, and drop its queued ones",
-                   "solocron cancel nightly-report\nsolocron cancel reindex --run 1799977800000412");
+        addCommand(app, "cancel", "End a job's running runs, and drop its queued and delayed ones",
+                   "solocron cancel nightly-report\nsolocron cancel reindex --run 1799977800000412\n"
+                   "solocron cancel remind --key order-1042");
     addText(command, "JOB", options->job, "The job's name")->required();
-    addText(command, "--run", options->run, "Only this run")->type_name("ID");
+    CLI::Option* byId = addText(command, "--run", options->run, "Only this run")->type_name("ID");
+    const auto readKey = [options](const QString& key) { options->key = key; };
+    addParsed(command, "--key", readKey, "Only the run that was triggered with this key")
+        ->type_name("KEY")
+        ->excludes(byId);
     runWithConsole(command, [options](Console& console) { cancelRuns(console, *options); });
 }
 

@@ -1,58 +1,70 @@
 #include "cli/shared/commands.h"
-#include "cli/shared/console_command.h"
-#include "cli/shared/listing.h"
-#include "cli/shared/output_printer.h"
-#include "cli/shared/progress.h"
+#include "cli/shared/queued_parts.h"
+#include "schedule/wording.h"
+
+#include <QStringDecoder>
 
 namespace solocron::cli {
 namespace {
 
 struct TriggerOptions {
     QString job;
-    bool wait = false;
-    bool force = false;
+    Demand demand;
+    std::optional<When> at;
+    AfterQueueing then;
 };
 
-/// A single part's output is printed as it comes. That of several is printed as each ends, unmixed.
-bool awaitParts(Console& console, const std::vector<Run>& parts) {
-    Progress progress(console, parts);
-    std::map<QString, OutputPrinter> printers;
-    awaitInRedis(console, 100ms, [&] {
-        for (const Run& run : progress.update()) {
-            printers[run.id].printToEnd(console, run.id);
-            printNotice(runSummary(run));
-        }
-        if (const Run run = progress.parts().front(); parts.size() == 1 && run.outcome == Outcome::Running) {
-            printers[run.id].print(blockOn(console.output(run.id)));
-        }
-        progress.explainDelay();
-        return progress.isOver();
-    });
-    return progress.count(Progress::isSuccess) == std::ssize(parts);
-}
-
-bool reportParts(const std::vector<Run>& parts) {
-    for (const Run& run : parts) {
-        (client::isFinal(run.outcome) ? printNotice : printLine)(run.job + ": " + runSummary(run));
+void readParam(const std::string& typed, TextMap& params) {
+    QStringDecoder decoder(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
+    const QString text = decoder(QByteArrayView(typed.data(), qsizetype(typed.size())));
+    const qsizetype sign = text.indexOf('=');
+    if (decoder.hasError() || sign < 1) {
+        throw InputError("--param: expected NAME=VALUE in UTF-8, not " + inQuotes(text));
     }
-    return std::ranges::none_of(parts, client::isFinal, &Run::outcome);
+    if (params.contains(text.first(sign))) {
+        throw InputError("--param: " + inQuotes(text.first(sign)) + " is given twice");
+    }
+    params.insert(text.first(sign), text.sliced(sign + 1));
 }
 
 void triggerJob(Console& console, const TriggerOptions& options) {
-    const std::vector<Run> parts = blockOn(console.trigger(options.job, options.force));
-    if (!(options.wait && !parts.empty() ? awaitParts(console, parts) : reportParts(parts))) {
-        throw Exit{1};
+    Demand demand = options.demand;
+    if (options.at) {
+        demand.at = options.at->at(blockOn(console.now()));
     }
+    std::vector<Run> parts;
+    try {
+        parts = blockOn(console.trigger(options.job, demand));
+    } catch (const FieldError& error) {
+        const QString option = error.field().startsWith("params") ? "param" : error.field();
+        throw InputError("--" + option + ": " + error.message());
+    }
+    followParts(console, parts, options.then);
 }
 
 void addTriggerCommand(CLI::App& app) {
     const auto options = std::make_shared<TriggerOptions>();
-    CLI::App& command =
-        addCommand(app, "trigger", "Run a job now, as far as its `overlap` allows",
-                   "solocron trigger nightly-report\nsolocron trigger migrate --wait && echo done");
+    CLI::App& command = addCommand(app, "trigger", "Run a job now or later, perhaps with parameters",
+                                   "solocron trigger migrate --wait && echo done\n"
+                                   "solocron trigger export --param customer=42\n"
+                                   "solocron trigger remind --param order=1042 --in 2h --key order-1042");
     addText(command, "JOB", options->job, "The job's name")->required();
-    addFlag(command, "--wait", options->wait, "Print the output, and exit 0 only if every part succeeds");
-    addFlag(command, "--force", options->force, "Even if the job is paused");
+    const auto readParams = [options](const CLI::results_t& values) {
+        for (const std::string& value : values) {
+            readParam(value, options->demand.params);
+        }
+        return true;
+    };
+    command.add_option("--param", readParams, "A value for one of the job's `params`; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    CLI::Option* atTime = addWhen(command, "--at", options->at, "Not before this time", Looking::Ahead);
+    addDuration(command, "--in", options->demand.in, "Not before this long from now")->excludes(atTime);
+    const auto readKey = [options](const QString& key) { options->demand.key = key; };
+    addParsed(command, "--key", readKey, "Do nothing while a run with this key is queued or running")
+        ->type_name("KEY");
+    addFlag(command, "--force", options->demand.force, "Even if the job is paused");
+    addAfterQueueingOptions(command, options->then);
     runWithConsole(command, [options](Console& console) { triggerJob(console, *options); });
 }
 

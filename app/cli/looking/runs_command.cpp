@@ -31,6 +31,10 @@ Outcome outcomeTyped(const QString& text) {
 QString runNote(const Run& run, Instant now) {
     QStringList notes;
     notes += run.cause == Cause::Schedule ? QString() : nameOf(run.cause);
+    notes += run.key.isEmpty() ? QString() : "key " + run.key;
+    for (const auto& [name, value] : run.params.asKeyValueRange()) {
+        notes += name + '=' + value;
+    }
     notes += run.shard ? QString("shard %1").arg(*run.shard) : QString();
     notes += run.attempt > 1 ? QString("attempt %1").arg(run.attempt) : QString();
     notes += run.count > 1 ? client::counted(run.count, "firing") : QString();

@@ -29,10 +29,16 @@ private:
         int absences = 0;
     };
 
+    /// By firing and part.
+    using Parts = std::map<std::pair<QString, QString>, Part>;
+
+    Parts::iterator partOf(const Run& run);
+    bool isDelayed(const Run& run);
     void settleVanished(std::vector<Run>& ended);
 
     client::Console& console_;
-    std::map<std::pair<QString, QString>, Part> parts_;
+    Parts parts_;
+    QSet<QString> splitFirings_;
     QSet<QString> reported_;
     client::RunQuery query_;
     Instant queuedAt_;

@@ -57,6 +57,18 @@ void Dispatcher::lookAtQueue(const QString& job, Instant when) {
     }
 }
 
+void Dispatcher::observe(const store::Beat& beat) {
+    for (const auto& [job, at] : beat.waiting) {
+        lookAtQueue(job, at);
+    }
+    for (const auto& [job, at] : beat.delayed) {
+        if (const EntryPtr entry = book_.find(job);
+            entry && (entry->isPreferred() || at <= beat.overdueUntil)) {
+            lookAtQueue(job, at);
+        }
+    }
+}
+
 void Dispatcher::freeStrayRuns() {
     mayHaveStrays_ = true;
     duty_.runSoon();
@@ -200,7 +212,10 @@ std::optional<Dispatcher::Batch> Dispatcher::queuesBatch(Instant now) {
     if (jobs.empty()) {
         return {};
     }
-    return Batch{{series_, std::min(freeSlots(), mostCommands), jobs}, std::move(entries)};
+    const bool hasCommand =
+        std::ranges::any_of(jobs, [](const JobPtr& job) { return job->command.has_value(); });
+    return Batch{{series_, std::min(freeSlots(), hasCommand ? mostCommands : mostClaims), jobs},
+                 std::move(entries)};
 }
 
 void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts) {
@@ -213,6 +228,10 @@ void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts)
         for (store::Grant& grant : verdict.grants) {
             runs_.admit(entry, std::move(grant), batch.request.madeAt());
             lastGrantAt_ = batch.request.madeAt();
+        }
+        // Any other node has lost a race for the job's delayed runs, and need not enter the next.
+        if (verdict.delayedAt && (entry->isPreferred() || !verdict.grants.empty())) {
+            lookAtQueue(entry->job()->name, *verdict.delayedAt);
         }
         if (verdict.kind == Kind::Done && !claims.empty()) {
             entry->cursorMoved(claims[i].next, now);

@@ -20,6 +20,9 @@ public:
     /// Call it when the agenda, the free slots or the right to claim has changed.
     void reconsider();
     void lookAtQueue(const QString& job, Instant when);
+    /// Looks at the queues that the heartbeat shows. A delayed run is left to its job's preferred node until
+    /// it is overdue.
+    void observe(const store::Beat& beat);
     /// Redis may show runs as this node's that it does not hold.
     void freeStrayRuns();
     /// No claim's fate is unknown, and no stray run is left.

@@ -25,6 +25,7 @@ public:
     bool isInForce() const { return standing_ == Standing::InForce; }
     bool isOutdated() const { return standing_ == Standing::Outdated; }
     bool isClaimable() const { return isInForce() && labelsMatch_; }
+    bool isPreferred() const { return isPreferred_; }
     /// Where the cursor was last seen. A claim corrects it.
     const store::Cursor& cursor() const { return cursor_; }
     /// Firings from this time on need a claim of their own.

@@ -1,6 +1,7 @@
 #include "node/holding/runs.h"
 
 #include "base/log.h"
+#include "job/parameters.h"
 #include "store/session/will.h"
 
 namespace solocron::node {
@@ -14,6 +15,18 @@ run::LastWill lastWillOf(const Link& link) {
         log::warning("if this node is killed, its leases will stay until they expire",
                      {{"error", error.message()}});
         return {};
+    }
+}
+
+/// What Redis holds is only data, and the definition may have changed since the trigger. Empty if it fits.
+QString faultInParameters(const Job& job, Run& run) {
+    try {
+        if (!job.params.empty() || !run.params.isEmpty()) {
+            run.params = withDefaultValues(job, checkedParameters(job, run.params));
+        }
+        return {};
+    } catch (const FieldError& error) {
+        return "not started: " + error.message();
     }
 }
 
@@ -54,6 +67,10 @@ void Runs::admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt) 
     ++going_;
     if (held->wasQueued()) {
         taken_.add({run.id, run.job.toUtf8(), held->record, link_.now()});
+    }
+    if (const QString fault = faultInParameters(job, held->run); !fault.isEmpty()) {
+        abandon(held, Outcome::Failed, fault);
+        return;
     }
     held->leaseTrustedUntil = claimedAt + trustIn(job.lease);
     held->renewAt = job.lock ? claimedAt : claimedAt + held->renewsEvery();

@@ -61,8 +61,8 @@ Task<> Heartbeat::beat() {
     advancePhase(*self, beat);
     const bool isRecovering = link_.phase.isRecovering();
 
-    const bool hasMoreWaiting = beat.waiting.size() == store::Beat::pageSize;
-    skipWaiting_ = hasMoreWaiting ? skipWaiting_ + int(beat.waiting.size()) : 0;
+    const bool hasMoreWaiting = std::max(beat.waiting.size(), beat.delayed.size()) == store::Beat::pageSize;
+    skipWaiting_ = hasMoreWaiting ? skipWaiting_ + int(store::Beat::pageSize) : 0;
     lastRedefined_ = beat.lastRedefined;
     const bool hasMorePages = hasMoreWaiting || size_t(beat.redefined.size()) == store::Beat::pageSize;
     // Under load every node is late, and stepping in for each other would only add to it.

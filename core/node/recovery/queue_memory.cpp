@@ -1,11 +1,13 @@
 #include "node/recovery/queue_memory.h"
 
 #include "base/log.h"
+#include "store/reading/delayed_runs.h"
 
 namespace solocron::node {
 namespace {
 
 constexpr qsizetype mostRemembered = 100'000;
+constexpr qsizetype mostDelayedRemembered = 1000;
 
 /// A little under the time between heartbeats, which ask for the reads.
 constexpr Duration readInterval = 900ms;
@@ -42,7 +44,8 @@ void QueueMemory::observe(const store::Beat& beat) {
         return;
     }
     const bool hasCancelled = std::exchange(cancelsVersion_, beat.cancelsVersion) != beat.cancelsVersion;
-    if (!beat.hasQueuedRuns) {
+    latestDelayedVersion_ = beat.delayedVersion;
+    if (!beat.hasQueuedRuns && delayedVersion_ == latestDelayedVersion_) {
         forgetOlderThan(beat.at);
     } else if (hasCancelled || (BootClock::now() >= nextReadAt_ && !read_.isBusy())) {
         read_.runSoon();
@@ -53,6 +56,11 @@ void QueueMemory::observe(const store::Beat& beat) {
 void QueueMemory::setAside() {
     ++losses_;
     std::ranges::copy(std::exchange(runs_, {}), std::back_inserter(toPutBack_));
+    for (store::QueuedRun& run : std::exchange(delayed_, {})) {
+        run.seenAt = completeAt_.value_or(Instant());
+        toPutBack_.push_back(std::move(run));
+    }
+    delayedVersion_.clear();
     std::ranges::sort(toPutBack_, isQueuedLater);
     putBack_.runSoon();
 }
@@ -62,10 +70,29 @@ void QueueMemory::forgetOlderThan(Instant time) {
     completeAt_ = std::max(time, completeAt_.value_or(time));
 }
 
+Task<std::vector<store::QueuedRun>> QueueMemory::readDelayed() {
+    const QStringList everyJob;
+    auto reading = store::inBulk(store::readDelayedRuns(&link_.bulkStore.redis(), &link_.store.keys(),
+                                                        everyJob, Instant::max(), mostDelayedRemembered));
+    const std::vector<store::DelayedRun> delayed = co_await reading;
+    std::vector<store::QueuedRun> runs;
+    runs.reserve(delayed.size());
+    for (const store::DelayedRun& run : delayed) {
+        runs.push_back({run.id, run.job.toUtf8(), run.record, {}});
+    }
+    co_return runs;
+}
+
+/// A delayed run moves on to the queue, so reading in that order misses none.
 Task<> QueueMemory::read() {
     const BootTime began = BootClock::now();
     const Instant at = link_.now();
     const int losses = losses_;
+    const QByteArray version = latestDelayedVersion_;
+    std::optional<std::vector<store::QueuedRun>> delayed;
+    if (version != delayedVersion_) {
+        delayed = co_await readDelayed();
+    }
     auto reading =
         store::inBulk(store::readQueues(&link_.bulkStore.redis(), &link_.store.keys(), at, mostRemembered));
     const std::vector<store::QueuedRun> runs = co_await reading;
@@ -74,6 +101,10 @@ Task<> QueueMemory::read() {
     if (losses == losses_ && at >= completeAt_) {
         forgetOlderThan(at);
         std::ranges::for_each(runs, std::bind_front(&QueueMemory::remember, this));
+        if (delayed) {
+            delayed_ = std::move(*delayed);
+            delayedVersion_ = version;
+        }
     }
     nextReadAt_ = began + std::max<BootClock::duration>(readInterval, std::ssize(runs) * restForEachRun);
 }

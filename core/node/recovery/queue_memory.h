@@ -8,7 +8,7 @@ namespace solocron::node {
 
 /// Remembers the namespace's queued runs, and puts them back after Redis has lost data. It learns of them
 /// from this node's own scripts, and by reading the queues about once a second, or less often if they are
-/// long.
+/// long. It reads the soonest delayed runs too, whenever those have changed.
 class QueueMemory {
 public:
     explicit QueueMemory(Link& link);
@@ -27,11 +27,16 @@ private:
     void setAside();
     void forgetOlderThan(Instant time);
     Task<> read();
+    Task<std::vector<store::QueuedRun>> readDelayed();
     Task<> putBack();
 
     Link& link_;
     /// By id.
     QHash<QByteArray, store::QueuedRun> runs_;
+    /// As of completeAt_. The versions are the one that was read, and the one that the last heartbeat showed.
+    std::vector<store::QueuedRun> delayed_;
+    QByteArray delayedVersion_;
+    QByteArray latestDelayedVersion_;
     std::optional<Instant> completeAt_;
     BootTime nextReadAt_;
     QByteArray cancelsVersion_;

@@ -125,6 +125,7 @@ Environment CommandStart::environmentFor(const std::optional<Account>& account) 
         for (const Fact& fact : factsOf(*request_.job, request_.run)) {
             environment.set(fact.variable, fact.value.toUtf8());
         }
+        environment.set(demandVariables(request_.run));
     }
     return environment;
 }

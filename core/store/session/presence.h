@@ -44,6 +44,10 @@ struct Beat {
     std::vector<TimedJob> overdue;
     Instant overdueUntil;
     std::vector<TimedJob> waiting;
+    /// The jobs with a delayed run that is due within two heartbeats, paged along with `waiting`.
+    std::vector<TimedJob> delayed;
+    /// Changes with the namespace's delayed runs; empty if it never had any.
+    QByteArray delayedVersion;
     bool hasAlerts = false;
     /// Changes whenever a node starts or stops taking work, or changes its table, but not when one goes
     /// silent.

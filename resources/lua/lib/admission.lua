@@ -4,6 +4,7 @@ local group_line = require_on_use 'lib.group_line'
 local overlap = require 'lib.overlap'
 local parts = require 'lib.parts'
 local passes = require 'lib.passes'
+local pauses = require_on_use 'lib.pauses'
 local queue = require 'lib.queue'
 local recovery = require 'lib.recovery'
 local request = require 'lib.request'
@@ -14,17 +15,24 @@ local admission = {}
 
 local repeatable_until
 
+-- Runs that were asked for and may overlap have no order among them.
+local function is_next(job, run)
+    return job.queued == 0 or (run.waits and starts.may_overlap(job, run)) or not queue.waiting_for(job)[1]
+end
+
 local function start_queue_or_skip(job, run, may_start)
     repeatable_until = repeatable_until or recovery.repeatable_until()
-    if run.scheduled_at <= repeatable_until and run.cause ~= 'trigger' and recovery.is_repeat(run) then return nil end
+    local may_repeat = run.scheduled_at <= repeatable_until and (run.cause ~= 'trigger' or run.waits)
+    if may_repeat and recovery.is_repeat(run) then return nil end
     local obstacles = starts.obstacles(job, run)
     if run.backfill then return queue.add(job, run, not obstacles) end
 
-    local reason_to_skip, overlaps = overlap.resolve(job, run, obstacles)
+    local reason_to_skip, overlaps
+    if not run.waits then reason_to_skip, overlaps = overlap.resolve(job, run, obstacles) end
     if reason_to_skip then return passes.record(job, run, 'skipped', reason_to_skip) end
     local lacks_place = job.policy.group and not obstacles and not group_line.admits(job, run)
     local is_free = not (obstacles or lacks_place)
-    if may_start and is_free and caller.free_slots > 0 and (job.queued == 0 or not queue.waiting_for(job)[1]) then
+    if may_start and is_free and caller.free_slots > 0 and is_next(job, run) then
         return starts.start(job, run), true
     end
     -- A run that waits because `overlap` says so may wait as long as it takes.
@@ -57,6 +65,16 @@ function admission.refuse_if_unserved(job)
     if #roster.eligible(job) == 0 then
         request.refuse('OTHER', job.name .. ' is unserved: no node that is up can run it')
     end
+end
+
+-- Refuses a run that is asked for now, unless it could start. True if it is forced through a pause.
+function admission.refuse_if_held(job, is_forced)
+    local is_paused = pauses.is_paused(job)
+    admission.refuse_if_unserved(job)
+    if is_paused and not is_forced then
+        request.refuse('OTHER', job.name .. ' is paused: resume it, or force the trigger')
+    end
+    return is_paused
 end
 
 return admission

@@ -12,6 +12,7 @@ local notices = require 'lib.notices'
 local outputs = require 'lib.outputs'
 local parts = require 'lib.parts'
 local records = require 'lib.records'
+local run_keys = require_on_use 'lib.run_keys'
 local running = require 'lib.running'
 local sequels = require 'lib.sequels'
 local steps = require 'lib.steps'
@@ -44,10 +45,12 @@ end
 -- The job has succeeded only once every part of a firing has.
 local function conclude_success(job, run, json, is_superseded)
     history.add_success(job, json)
+    if run.key and not run.part then run_keys.release(run) end
     if run.part and not parts.settle(run) then
         local last = last_of(job)
         local has_other_part_failed = last and is_other_part(last, run) and last.outcome ~= 'succeeded'
-        if not (is_superseded or has_other_part_failed) then jobs.set_last(job, json) end
+        -- A rerun that leaves another part unmended must not hide the failure.
+        if not (is_superseded or has_other_part_failed or run.cause == 'rerun') then jobs.set_last(job, json) end
         return
     end
     if not is_superseded then
@@ -61,7 +64,7 @@ local function conclude_problem(job, run, json, is_superseded, may_retry)
     local entry = history.add_problem(job, json)
     if not is_superseded then jobs.set_last(job, json) end
     if may_retry and sequels.retry(job, run) then return entry end
-    if run.part then parts.settle(run) end
+    if run.part then parts.settle(run) elseif run.key then run_keys.release(run) end
     if run.outcome ~= 'cancelled' then alerts.raise(job, run.outcome, json) end
     return entry
 end

@@ -13,6 +13,13 @@ local writes = require 'lib.writes'
 local history = {}
 
 local call = commands.call
+local LARGE_RECORD = 1024
+
+-- How many records like this one a stream may hold. Parameters can make it many times the usual size.
+local function share_for(json)
+    local share = history_limit.share()
+    return #json > LARGE_RECORD and history_limit.entries_like(json, share) or share
+end
 
 local function count_problems(job, change)
     job.problem_count = (job.problem_count or call('XLEN', keys.problems(job.name))) + change
@@ -38,7 +45,7 @@ end
 function history.successes_kept(keep) return text.digits(math.min(keep, history_limit.share())) end
 
 function history.add_success(job, json)
-    writes.add('XADD', keys.runs(job.name), 'MAXLEN', history.successes_kept(job.policy.keep), '*', 'run', json)
+    writes.add('XADD', keys.runs(job.name), 'MAXLEN', math.min(job.policy.keep, share_for(json)), '*', 'run', json)
     feeds.job_changed(job.name)
 end
 
@@ -47,7 +54,7 @@ end
 function history.add_problem(job, json)
     local number = meta.draw()
     local entry = string.sub(number, 1, -4) .. '-1000' .. string.sub(number, -3)
-    writes.add('XADD', keys.problems(job.name), 'MAXLEN', history_limit.share(), entry, 'run', json)
+    writes.add('XADD', keys.problems(job.name), 'MAXLEN', share_for(json), entry, 'run', json)
     trim_problems(job, 1)
     feeds.job_changed(job.name)
     budget.spend(2)

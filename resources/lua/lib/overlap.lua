@@ -28,15 +28,19 @@ local function meets_going_run(job, run, obstacles)
     return not (first and first.run.expires_at)
 end
 
+-- A run that `waits` is work of its own, for which no later firing can stand in.
 local function replace_others(job, run, obstacles)
     local reason = 'replaced by a later firing'
     for _, owner in ipairs(obstacles or {}) do
-        if owner.holder then running.order_cancel(owner.holder, owner.id, reason) end
+        local may_cancel = owner.holder and not (running.find(owner.holder, owner.id) or {}).waits
+        if may_cancel then running.order_cancel(owner.holder, owner.id, reason) end
     end
     for _, entry in ipairs(queue.waiting_for(job, run.part, true)) do
-        -- The new run takes over its place in the group's line.
-        if job.policy.group and not entry.run.attempt then run.ready_at = run.ready_at or entry.run.ready_at end
-        queue.drop(job, entry, 'skipped', reason)
+        if not entry.run.waits then
+            -- The new run takes over its place in the group's line.
+            if job.policy.group and not entry.run.attempt then run.ready_at = run.ready_at or entry.run.ready_at end
+            queue.drop(job, entry, 'skipped', reason)
+        end
     end
 end
 

@@ -4,6 +4,7 @@ local commands = require 'lib.commands'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
 local roster = require 'lib.roster'
+local run_keys = require_on_use 'lib.run_keys'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -22,10 +23,11 @@ function parts.split(job, firing, at)
     else
         return { firing }
     end
-    local id = meta.draw()
-    for _, run in ipairs(runs) do
+    -- A firing that has been shown with an id leaves that to its first part.
+    local id = firing.id or meta.draw()
+    for i, run in ipairs(runs) do
         for field, value in pairs(firing) do run[field] = run[field] or value end
-        run.firing, run.parts = id, #runs
+        run.firing, run.parts, run.id = id, #runs, i == 1 and firing.id or nil
     end
     return runs
 end
@@ -47,7 +49,25 @@ function parts.settle(run)
     end
     settled[key] = {}
     writes.add('UNLINK', key)
+    if run.key then run_keys.release(run) end
     return have_all_succeeded
+end
+
+-- Has a firing wait for one of its parts again, and sets the run's `parts`. `outcomes` is part → the latest outcome
+-- on record. A part with no record has succeeded, since only such records go early.
+function parts.reopen(job, run, outcomes)
+    local key, shards = keys.parts(run.firing), job.policy.shards
+    local stored, all = commands.read_hash(key), shards and {} or outcomes
+    for shard = 0, (shards or 0) - 1 do all[text.digits(shard)] = outcomes[text.digits(shard)] or 'succeeded' end
+    for part, outcome in pairs(shards and {} or stored) do all[part] = outcome end
+    all[run.part], run.parts = 'queued', 0
+    for part, outcome in pairs(all) do
+        run.parts = run.parts + 1
+        local is_final = outcome ~= 'queued' and outcome ~= 'running'
+        if is_final and not next(stored) then writes.gather('HSET', key, part, outcome) end
+    end
+    writes.add('HDEL', key, run.part)
+    writes.add('PEXPIRE', key, clock.WEEK)
 end
 
 return parts

@@ -8,6 +8,7 @@ local notices = require 'lib.notices'
 local parts = require 'lib.parts'
 local pauses = require 'lib.pauses'
 local records = require 'lib.records'
+local run_keys = require_on_use 'lib.run_keys'
 local tallies = require_on_use 'lib.tallies'
 local text = require 'lib.text'
 
@@ -32,7 +33,7 @@ local function save_stretch(job, run, entry)
     }))
 end
 
--- Stores the record and nothing else. Gives its JSON.
+-- Stores the record, and frees the run's key. Gives its JSON.
 function passes.store(job, run, outcome, reason)
     -- A node may have taken a queued run before Redis forgot, and may yet say how it ended.
     local may_be_corrected = outcome == 'lost' and run.outcome == 'queued'
@@ -45,6 +46,7 @@ function passes.store(job, run, outcome, reason)
     local entry = history.add_problem(job, json)
     if may_be_corrected then history.allow_correction(run.id, entry) end
     if may_join then save_stretch(job, run, entry) end
+    if run.key and not run.part then run_keys.release(run) end
     return json
 end
 

@@ -15,7 +15,7 @@ end
 
 local UNTIL_END = {
     ready_at = true, not_before = true, prefer = true, expires_at = true,
-    lease = true, next_at = true, pin = true, forced = true, group = true,
+    lease = true, next_at = true, pin = true, forced = true, waits = true, group = true,
 }
 
 -- The JSON of a run that has its outcome, less the fields that it needed only until then.

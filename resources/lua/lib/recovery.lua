@@ -48,7 +48,8 @@ end
 function recovery.identity(run)
     local is_asked_for = run.cause == 'trigger' or run.cause == 'backfill'
     local firing = is_asked_for and (run.firing or run.id) or text.digits(run.scheduled_at)
-    return table.concat({ run.job, run.cause or '', firing, run.backfill or '', run.part or '', run.attempt or 1 }, ' ')
+    local origin = run.rerun or run.backfill or ''
+    return table.concat({ run.job, run.cause or '', firing, origin, run.part or '', run.attempt or 1 }, ' ')
 end
 
 local noted = {}
@@ -61,10 +62,15 @@ function recovery.note_taken(run)
     if is_first then writes.add('PEXPIRE', keys.taken, clock.DAY) end
 end
 
--- Whether the run has been queued or started already. If not, it counts as queued from now on.
-function recovery.is_repeat(run)
+-- Whether the run has been queued or started already.
+function recovery.is_taken(run)
     local identity = recovery.identity(run)
-    if noted[identity] or commands.call('SISMEMBER', keys.taken, identity) == 1 then return true end
+    return noted[identity] or commands.call('SISMEMBER', keys.taken, identity) == 1
+end
+
+-- The same; and if not, it counts as queued from now on.
+function recovery.is_repeat(run)
+    if recovery.is_taken(run) then return true end
     recovery.note_taken(run)
     return false
 end

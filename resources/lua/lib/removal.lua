@@ -1,6 +1,7 @@
 -- Deletes a job that no node runs, with its records and output.
 local budget = require 'lib.budget'
 local channels = require 'lib.channels'
+local delayed = require_on_use 'lib.delayed'
 local feeds = require 'lib.feeds'
 local followers = require 'lib.followers'
 local group_places = require_on_use 'lib.group_places'
@@ -19,6 +20,7 @@ function removal.delete(job)
     job.retired, job.parked = true, false
     followers.update_all(job)
     jobs.unmark(job)
+    delayed.delete(job)
     if job.policy.group then group_places.leave(job, job.policy.group) end
     channels.delete_all(job)
     for _, family in ipairs({ keys.job, keys.queue, keys.runs, keys.problems, keys.backfilled }) do

@@ -4,6 +4,7 @@ local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local delayed = require_on_use 'lib.delayed'
 local feeds = require 'lib.feeds'
 local history_limit = require 'lib.history_limit'
 local jobs = require_on_use 'lib.jobs'
@@ -122,6 +123,21 @@ function retired_jobs.find_strays()
     meta.set('strays_cursor', cursor)
     if cursor == '0' then meta.set('strays_at', now + clock.HOUR) end
     return true
+end
+
+local function drop_if_orphaned(job)
+    if job.digest and not jobs.is_gone(job) then return false end
+    delayed.delete(job)
+    return true
+end
+
+-- Deletes the delayed runs of jobs that a node of release 0.1 has retired or deleted, once they are a day overdue.
+function retired_jobs.drop_orphaned_runs()
+    if not meta.get('delayed_version') then return false end
+    for _, name in ipairs(call('ZRANGEBYSCORE', keys.delays, '-inf', now - clock.DAY, 'LIMIT', 0, PAGE)) do
+        if steps.for_job(name, drop_if_orphaned) == true then return true end
+    end
+    return false
 end
 
 return retired_jobs

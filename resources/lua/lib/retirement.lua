@@ -3,6 +3,7 @@
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local cursors = require 'lib.cursors'
+local delayed = require_on_use 'lib.delayed'
 local followers = require 'lib.followers'
 local group_places = require_on_use 'lib.group_places'
 local jobs = require 'lib.jobs'
@@ -44,6 +45,7 @@ function retirement.settle(job)
     if not cursor then return end
     followers.update_all(job)
     if job.queued > 0 then queue.drop_all(job, 'cancelled', 'the job was retired') end
+    delayed.cancel_all(job, 'the job was retired')
     if cursors.parse(cursor) <= tonumber(job.retired) then
         passes.record(job, { job = job.name, scheduled_at = tonumber(cursor) }, 'skipped',
             'the job was retired before a node claimed this firing or any after it')

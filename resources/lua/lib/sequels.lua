@@ -24,6 +24,7 @@ local function another(run, attempt, ready_at)
         job = run.job, cause = run.cause, backfill = run.backfill, scheduled_at = run.scheduled_at,
         firing = run.firing or run.id, part = run.part, shard = run.shard, parts = run.parts,
         pin = run.pin, forced = run.forced, attempt = attempt, ready_at = ready_at,
+        params = run.params, key = run.key, waits = run.waits, rerun = run.rerun,
     }
 end
 
@@ -55,7 +56,7 @@ function sequels.cancel_retry(job, run)
     passes.store(job, another(run, (run.attempt or 1) + 1), 'cancelled', 'the attempt before it had been cancelled')
 end
 
--- A retry or a backfill has no next firing to fall back on, so it waits for a named lock that is held.
+-- A retry, a backfill or a run that `waits` has no next firing to fall back on, so it waits for a named lock.
 function sequels.wait_for_lock(job, run, reason)
     local again = another(run, run.attempt, now + LOCK_RETRY_DELAY)
     again.reason = reason
@@ -104,7 +105,7 @@ local function follow(job, leader, run)
     if backfill then use_up_backfills(job, run) end
     local firing = {
         job = job.name, cause = 'after', backfill = backfill, scheduled_at = run.scheduled_at,
-        pin = job.policy.same_node and run.node or nil,
+        pin = job.policy.same_node and run.node or nil, rerun = run.rerun, waits = run.rerun and true,
     }
     if pauses.is_paused(job) then passes.record_paused(job, firing) else admission.admit_parts(job, firing, now) end
 end

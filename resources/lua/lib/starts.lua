@@ -26,6 +26,11 @@ function starts.forget_layout(job) jobs.set(job, 'layout', UNKNOWN) end
 -- A backfill runs in order, whatever `overlap` says.
 function starts.may_overlap(job, run) return job.policy.overlap == 'allow' and not records.is_backfill(run) end
 
+local function fill_in_defaults(run, defaults)
+    run.params = run.params or {}
+    for name, value in pairs(defaults) do run.params[name] = run.params[name] or value end
+end
+
 local function owners_of_other_layouts(job, layout)
     local owners = {}
     for _, other in ipairs(running.of_job(job.name)) do
@@ -60,6 +65,7 @@ function starts.start(job, run)
         group_places.take(run.group, run)
     end
 
+    if policy.params then fill_in_defaults(run, policy.params) end
     local json = records.running(run)
     leases.take(run, caller.holder, policy.lease)
     running.add(caller.holder, run, json)

@@ -29,7 +29,7 @@ local text = require 'lib.text'
 local writes = require 'lib.writes'
 
 local call, now = commands.call, clock.now
-local OVERDUE_AFTER, PAGE = 400, 500
+local OVERDUE_AFTER, SOON, PAGE = 400, 2000, 500
 
 -- Takes the name from its earlier holders, unless one of them is live. Also gives whether it had none.
 local function take_name()
@@ -111,6 +111,14 @@ local function redefined_since(seen)
     return list, #page == 2 * PAGE and text.digits(tonumber(page[#page])) or last
 end
 
+-- Empty if no run was ever delayed. Else a number that changes with the delayed runs; and a page of the jobs that
+-- have one due soon, each with its time.
+local function delayed_runs(skip)
+    local version = meta.get('delayed_version')
+    if not version then return {} end
+    return { version, call('ZRANGEBYSCORE', keys.delays, '-inf', now + SOON, 'WITHSCORES', 'LIMIT', skip, PAGE) }
+end
+
 return node_request.run(function()
     local record, history_limit, looked_until, seen_there, skip_waiting = arguments.take(5)
     local redefined, last_redefined = redefined_since(arguments.optional())
@@ -149,5 +157,6 @@ return node_request.run(function()
         { denied_command, denial }, -- empty, or a command that Redis would refuse and why
         now,
         now >= meta.number('tidy_at') and 1 or 0, -- 1 if node/tidy.lua is due
+        delayed_runs(skip_waiting),
     }
 end)

@@ -69,7 +69,7 @@ local function correct(job, run)
 end
 
 local function record_not_begun(job, run, is_superseded, was_cancelled)
-    local must_wait = run.outcome == 'skipped' and (run.attempt or records.is_backfill(run))
+    local must_wait = run.outcome == 'skipped' and (run.attempt or run.waits or records.is_backfill(run))
     if must_wait and not was_cancelled and not jobs.is_gone(job) then
         return sequels.wait_for_lock(job, run, run.reason)
     end

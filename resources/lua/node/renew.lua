@@ -14,6 +14,7 @@ local leases = require 'lib.leases'
 local meta = require 'lib.meta'
 local node_request = require 'lib.node_request'
 local roster = require 'lib.roster'
+local run_keys = require_on_use 'lib.run_keys'
 local running = require 'lib.running'
 local starts = require 'lib.starts'
 local steps = require 'lib.steps'
@@ -28,6 +29,7 @@ local function take_back(job, run, json, length)
     -- After a wipe the job's definition may not be back yet, so the record names the group too.
     if run.group then group_places.take(run.group, run) end
     if job.policy.group then group_places.take(job.policy.group, run) end
+    if run.key then run_keys.take_back(run) end
     starts.forget_layout(job)
     meta.draw_beyond(tonumber(run.token))
     feeds.job_changed(job.name)

@@ -9,11 +9,12 @@
 --                  queue; or its job is gone
 --   { 'broken' }   odd data is stored under the job's keys
 --   There are no rows while recovery holds claims.
--- Writes: the queue and the set `taken`; `lost` records and their alerts.
+-- Writes: the queue, delayed runs, keys and the set `taken`; `lost` records and their alerts.
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local demands = require_on_use 'lib.demands'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
@@ -21,6 +22,7 @@ local node_request = require 'lib.node_request'
 local passes = require 'lib.passes'
 local queue = require 'lib.queue'
 local recovery = require 'lib.recovery'
+local run_keys = require_on_use 'lib.run_keys'
 local steps = require 'lib.steps'
 
 local function has_earlier_release_reported()
@@ -34,11 +36,16 @@ local function requeue(job, json, seen_at, is_safe)
     local run = cjson.decode(json)
     local is_fresh = meta.number('queues_known_from') <= seen_at and recovery.repeatable_until() > 0
     if not job.digest or jobs.is_gone(job) or not is_fresh then return 'known' end
-    if not recovery.was_forgotten(run.id) or recovery.is_repeat(run) then return 'known' end
+    if not recovery.was_forgotten(run.id) then return 'known' end
+    if run.delayed and (is_safe or run.ready_at > clock.now) then
+        return demands.put_back(job, run) and 'queued' or 'known'
+    end
+    if recovery.is_repeat(run) then return 'known' end
     if not is_safe then
         passes.record(job, run, 'lost', 'Redis may have forgotten its start, and an older node cannot say')
         return 'lost'
     end
+    if run.key then run_keys.take_back(run) end
     queue.add(job, run, run.ready_at <= clock.now)
     return 'queued'
 end

@@ -14,6 +14,7 @@
 local arguments = require 'lib.arguments'
 local caller = require 'lib.caller'
 local commands = require 'lib.commands'
+local delayed = require_on_use 'lib.delayed'
 local endings = require 'lib.endings'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
@@ -50,6 +51,19 @@ local function index_queue(job)
     return index
 end
 
+-- Removes the run from where it waits, and gives it as it was there; or nothing.
+local function withdraw(job, run, entry)
+    if entry and not entry.gone then
+        queue.remove(job, entry)
+        return entry.run
+    end
+    -- The parts of a delayed firing are left to lib/admission.lua, which knows each as a repeat.
+    local waiting = run.waits and not run.part and delayed.find(job, run.id)
+    if not waiting then return nil end
+    delayed.remove(job, { waiting })
+    return (delayed.run_of(job, waiting))
+end
+
 local function keep_out_of_queue(job, json, is_held)
     local run = cjson.decode(json)
     job.queue_index = job.queue_index or index_queue(job)
@@ -58,13 +72,13 @@ local function keep_out_of_queue(job, json, is_held)
         recovery.note_taken(run)
         entry = entry or job.queue_index[recovery.identity(run)]
     end
-    if not entry or entry.gone then return end
-    queue.remove(job, entry)
+    local withdrawn = withdraw(job, run, entry)
+    if not withdrawn then return end
     if is_held then
         roster.watch_caller()
         running.add(caller.holder, run, json)
     else
-        table.insert(unrecorded, entry.run)
+        table.insert(unrecorded, withdrawn)
     end
 end
 

@@ -1,8 +1,10 @@
--- Claims queued runs, in turn, for a batch of jobs. A run leaves the queue as it starts, so it starts once.
+-- Claims queued runs, in turn, and then delayed runs that are due, for a batch of jobs. A run leaves the place where
+-- it waits as it starts, so it starts once.
 --
 -- Arguments: those of node_request and receipts.once; the node's free slots; then rows of: job, digest.
 -- Outcomes, for each row that there was time for:
---   { 'done', when to look again or 0, running record... }   the node must run each record
+--   { 'done', when to look again or 0, running record... }   the node must run each record. If a delayed run is due
+--                                                            soon, its time follows them
 --   { 'outdated' }                                           another definition is in force
 --   { 'broken' }                                             odd data is stored under the job's keys
 --   There are no rows while recovery holds claims, or if this node takes no work. A full Redis refuses it.
@@ -12,7 +14,9 @@ local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
+local demands = require_on_use 'lib.demands'
 local group_line = require_on_use 'lib.group_line'
+local meta = require 'lib.meta'
 local node_request = require 'lib.node_request'
 local passes = require 'lib.passes'
 local pauses = require 'lib.pauses'
@@ -81,6 +85,8 @@ local function take(job, digest)
             end
         end
     end
+    local delayed_at = meta.get('delayed_version') and demands.take(job, outcome)
+    if delayed_at then table.insert(outcome, delayed_at) end
     queue.reschedule(job)
     if job.policy.group then group_line.move_on(job) end
     if look_again < math.huge and job.queued > 0 then outcome[2] = look_again end

@@ -20,7 +20,7 @@ return node_request.run(function()
     retired_jobs.count_served()
     feeds.trim_changes()
     local has_stepped = departed_nodes.step() or retired_jobs.end_parking() or retired_jobs.delete_oldest() or
-        retired_jobs.free_output() or retired_jobs.find_strays()
+        retired_jobs.free_output() or retired_jobs.find_strays() or retired_jobs.drop_orphaned_runs()
     meta.set('tidy_at', clock.now + REST)
     return { has_stepped and 1 or 0 }
 end)

@@ -1,4 +1,5 @@
 -- Drops a batch of queued runs and, once none is left, orders the holders of running ones to cancel them.
+-- A job's delayed runs go too, but '*' spares those that are not yet due.
 --
 -- Arguments: those of operator_request; job or '*'; run id, or '' for all; '1' in the first call of a series.
 -- Outcome: { 1 if there is more to do, how many were dropped, running record... }. Refused as UNKNOWN if there
@@ -6,7 +7,9 @@
 -- Writes: the queue and `cancelled` records; orders to cancel; an event.
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
+local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local delayed = require_on_use 'lib.delayed'
 local feeds = require 'lib.feeds'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
@@ -16,7 +19,7 @@ local request = require 'lib.request'
 local roster = require 'lib.roster'
 local running = require 'lib.running'
 
-local ALL, MOST_JOBS = '*', 1500
+local ALL, MOST_JOBS, MOST_DUE = '*', 1500, 200
 
 -- Gives how many it dropped. The search for one run does not stop at the budget.
 local function drop_queued(job, id, reason)
@@ -29,6 +32,30 @@ local function drop_queued(job, id, reason)
                 dropped = dropped + 1
             end
         end
+    end
+    return dropped
+end
+
+local function drop_due(job, reason)
+    local due = {}
+    for _, entry in ipairs(delayed.first(job, MOST_DUE, clock.now)) do
+        if entry.at <= clock.now then table.insert(due, entry) end
+    end
+    if #due == MOST_DUE then budget.spend(budget.left) end
+    if not due[1] then delayed.set_look_at(job, (delayed.first(job, 1, 0)[1] or { at = math.huge }).at) end
+    return delayed.cancel(job, due, reason)
+end
+
+local function drop_delayed(name, id, reason)
+    if name ~= ALL then
+        local job = jobs.load(name)
+        return id and delayed.cancel(job, { delayed.find(job, id) }, reason) or delayed.cancel_all(job, reason)
+    end
+    local dropped = 0
+    local names = id and {} or commands.call('ZRANGEBYSCORE', keys.delays, 0, clock.now, 'LIMIT', 0, MOST_JOBS)
+    for _, each in ipairs(names) do
+        if budget.left > 0 then dropped = dropped + drop_due(jobs.load(each), reason) end
+        budget.spend(1)
     end
     return dropped
 end
@@ -48,7 +75,8 @@ end
 return operator_request.run(function(by)
     local name, id, is_first = arguments.text(), arguments.optional(), arguments.flag()
     local names = name == ALL and commands.call('ZRANGE', keys.waiting, 0, MOST_JOBS) or { jobs.load_known(name).name }
-    local reason, dropped = 'cancelled by ' .. by, 0
+    local reason = 'cancelled by ' .. by
+    local dropped = drop_delayed(name, id, reason)
 
     for _, each in ipairs(names) do
         if budget.left > 0 then dropped = dropped + drop_queued(jobs.load(each), id, reason) end

@@ -10,17 +10,11 @@ local clock = require 'lib.clock'
 local feeds = require 'lib.feeds'
 local jobs = require 'lib.jobs'
 local operator_request = require 'lib.operator_request'
-local pauses = require 'lib.pauses'
-local request = require 'lib.request'
 local writes = require 'lib.writes'
 
 return operator_request.run(function(by)
     local job, is_forced = jobs.load_known(arguments.text()), arguments.flag()
-    local is_paused = pauses.is_paused(job)
-    admission.refuse_if_unserved(job)
-    if is_paused and not is_forced then
-        request.refuse('OTHER', job.name .. ' is paused: resume it, or force the trigger')
-    end
+    local is_paused = admission.refuse_if_held(job, is_forced)
     writes.refuse_if_full(clock.now)
 
     feeds.event('trigger', job.name, by, is_paused and 'forced while paused' or nil)

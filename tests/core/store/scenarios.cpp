@@ -1,5 +1,6 @@
 #include "core/store/scenarios.h"
 
+#include "core/store/demand_scenarios.h"
 #include "job/job_file.h"
 #include "store/session/alerts.h"
 #include "store/session/run_figures.h"
@@ -273,6 +274,10 @@ const std::vector<Scenario>& scenarios() {
         {"node/alert", "", deliverAnAlert},
         {"operator/forget", "", forgetAJob},
         {"operator/trigger", "", operating([](Rig& rig) { rig.trigger("job"); })},
+        {"operator/demand", "", demandOfEveryKind},
+        {"operator/cancel_key", "", cancelADelayedRunByKey},
+        {"operator/rerun", "", rerunAPart},
+        {"node/take", "delayed runs", takeDelayedRuns},
         {"operator/backfill", "", operating([](Rig& rig) { rig.backfill("split", 2); })},
         {"operator/cancel", "", operating([](Rig& rig) { blockOn(rig.operations.cancel("job", {})); })},
         {"operator/pause", "",
