@@ -64,6 +64,9 @@ std::vector<Instant> firingsToBackfill(const JobStatus& job, Instant from, Insta
     if (job.schedule.isEmpty()) {
         throw Error(job.name + " has no schedule, so it has no firings to backfill");
     }
+    if (schedule.fixedDelay()) {
+        throw Error(job.name + " has a @delay schedule, which has no set times to backfill");
+    }
     if (stretch && stretch->count > Console::backfillLimit) {
         throw InputError(QString("that is %1 firings, and a backfill takes at most %2; give a shorter time")
                              .arg(stretch->count)

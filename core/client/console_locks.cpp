@@ -1,6 +1,7 @@
 #include "client/console.h"
 
 #include "client/context.h"
+#include "client/reading/group_reader.h"
 #include "client/reading/lock_reader.h"
 #include "job/public_json.h"
 #include "store/named_lock.h"
@@ -10,18 +11,23 @@ namespace {
 
 constexpr size_t matchLimit = 100'000;
 
-Task<std::vector<LockKey>> keysOfJobs(Context* context, Fleet fleet) {
+/// Also adds the jobs' groups to `groups`.
+Task<std::vector<LockKey>> keysOfJobs(Context* context, Fleet fleet, QSet<QString>* groups) {
     const QStringList names = co_await context->queries.jobNames();
     const store::Replies definitions = co_await context->queries.jobField(names, "definition");
     const std::vector<store::RunningRecord> running = co_await context->queries.running(fleet.holders);
     std::vector<LockKey> keys = leaseKeys(*context, running);
     for (qsizetype index = 0; index < names.size(); ++index) {
-        if (!definitions[index].bytes.contains("\"lock\"")) {
+        const QByteArray& definition = definitions[index].bytes;
+        if (!definition.contains("\"lock\"") && !definition.contains("\"group\"")) {
             continue;
         }
-        if (const auto key =
-                namedLockKey(*context, jobFromPublicJson(names[index], definitions[index].bytes))) {
+        const Job job = jobFromPublicJson(names[index], definition);
+        if (const auto key = namedLockKey(*context, job)) {
             keys.push_back(*key);
+        }
+        if (job.group) {
+            groups->insert(job.group->name);
         }
     }
     co_return keys;
@@ -55,6 +61,9 @@ Task<bool> freeRedisson(redis::Client* redis, QByteArray key, QByteArray holder)
 }
 
 Task<LockStatus> requireLock(Context* context, QByteArray key, int db) {
+    if (key.startsWith(context->store.keys().places({}))) {
+        throw InputError(QString::fromUtf8(key) + " is a group; to free a place, cancel the run that has it");
+    }
     const Fleet fleet = co_await context->fleet.withoutTables();
     const redis::Command askType = store::commandOn("TYPE", key);
     const redis::Reply type = co_await store::ask(context->database(db), askType);
@@ -74,11 +83,14 @@ Task<LockStatus> requireLock(Context* context, QByteArray key, int db) {
 
 Task<LockListing> Console::locks(QList<WatchPattern> patterns) {
     const Fleet fleet = co_await context_->fleet.withoutTables();
-    std::vector<LockKey> keys = co_await keysOfJobs(context_.get(), fleet);
+    QSet<QString> groups;
+    std::vector<LockKey> keys = co_await keysOfJobs(context_.get(), fleet, &groups);
     for (const WatchPattern& pattern : std::as_const(patterns)) {
         co_await addMatches(context_.get(), pattern, &keys);
     }
     LockListing listing = co_await readLocks(context_.get(), keys, fleet);
+    const std::vector<LockStatus> busy = co_await readBusyGroups(context_.get(), groups);
+    listing.locks.insert(listing.locks.begin(), busy.begin(), busy.end());
     co_return listing;
 }
 

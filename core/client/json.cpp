@@ -79,6 +79,21 @@ QJsonObject nodeToJson(const NodeStatus& node) {
             {"error", jsonText(node.error)}};
 }
 
+namespace {
+
+QJsonObject groupToJson(const GroupStatus& group) {
+    QJsonArray holders;
+    for (const GroupStatus::Holder& holder : group.holders) {
+        holders.append(QJsonObject{{"job", holder.job}, {"run", holder.runId}, {"node", holder.node}});
+    }
+    return {{"name", group.name},
+            {"limit", group.limit},
+            {"holders", holders},
+            {"waiting", QJsonArray::fromStringList(group.waiting)}};
+}
+
+} // namespace
+
 QJsonObject lockToJson(const LockStatus& lock) {
     return {{"key", QString::fromUtf8(lock.key)},
             {"db", lock.db},
@@ -89,7 +104,8 @@ QJsonObject lockToJson(const LockStatus& lock) {
             {"holder_alive", jsonOptional(lock.holderAlive)},
             {"taken_at", jsonMeasured(lock.takenAt)},
             {"ttl_ms", lock.ttl ? QJsonValue(static_cast<qint64>(lock.ttl->count())) : QJsonValue()},
-            {"fencing_token", jsonOptional(lock.fencingToken)}};
+            {"fencing_token", jsonOptional(lock.fencingToken)},
+            {"group", lock.group ? groupToJson(*lock.group) : QJsonValue()}};
 }
 
 } // namespace solocron::client

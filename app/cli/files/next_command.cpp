@@ -1,15 +1,20 @@
 #include "cli/shared/commands.h"
 #include "cli/shared/listing.h"
+#include "client/diagnosis/wording.h"
+#include "job/job_file.h"
 #include "schedule/schedule.h"
 #include "schedule/zone.h"
 
 #include <QDateTime>
+#include <QJsonDocument>
 
 namespace solocron::cli {
 namespace {
 
 struct NextOptions {
+    /// With `jobs`, a job's name.
     QString expression;
+    QStringList jobs;
     QString dialect;
     QString zone = "UTC";
     std::optional<When> after;
@@ -19,8 +24,9 @@ struct NextOptions {
 
 std::vector<Instant> nextFirings(const Schedule& schedule, Instant after, int count) {
     std::vector<Instant> firings;
-    for (auto next = schedule.next(after); next && std::ssize(firings) < count; next = schedule.next(*next)) {
+    for (auto next = schedule.first(after); next && std::ssize(firings) < count;) {
         firings.push_back(*next);
+        next = schedule.fixedDelay() ? schedule.afterRun(*next) : schedule.next(*next);
     }
     return firings;
 }
@@ -41,10 +47,31 @@ void printFirings(const std::vector<Instant>& firings, const Zone& zone) {
     }
 }
 
-void showNext(const NextOptions& options) {
+struct ZonedSchedule {
+    Schedule schedule;
+    QString zone;
+};
+
+ZonedSchedule scheduleGiven(const NextOptions& options) {
     const auto dialect =
         options.dialect.isEmpty() ? std::nullopt : std::optional(parseDialect(options.dialect));
-    const Schedule schedule = Schedule::parse(options.expression, dialect, options.zone);
+    return {Schedule::parse(options.expression, dialect, options.zone), options.zone};
+}
+
+ZonedSchedule scheduleInFiles(const QString& name, const QStringList& paths) {
+    QStringList names;
+    for (const JobPtr& job : loadJobs(paths).jobs) {
+        if (job->name == name) {
+            return {job->schedule, QJsonDocument::fromJson(job->publicJson)[u"zone"].toString("UTC")};
+        }
+        names += job->name;
+    }
+    throw client::unknownName("job", name, names);
+}
+
+void showNext(const NextOptions& options) {
+    const auto [schedule, zone] =
+        options.jobs.isEmpty() ? scheduleGiven(options) : scheduleInFiles(options.expression, options.jobs);
     const auto firings =
         nextFirings(schedule, options.after.value_or(When()).at(wallClock()), options.count.value_or(5));
     for (const QString& warning : schedule.warnings()) {
@@ -53,21 +80,29 @@ void showNext(const NextOptions& options) {
     if (options.json) {
         printJson(firings, formatScheduled);
     } else {
-        printNotice(schedule.describe());
-        printFirings(firings, loadZone(options.zone));
+        printNotice(schedule.describe() + (schedule.fixedDelay() ? "; if runs took no time:" : ""));
+        printFirings(firings, loadZone(zone));
     }
 }
 
 void addNextCommand(CLI::App& app) {
     const auto options = std::make_shared<NextOptions>();
     CLI::App& command =
-        addCommand(app, "next", "Show a schedule's next firings, without Redis",
+        addCommand(app, "next", "Show the next firings of a schedule or a job, without Redis",
                    "solocron next '30 2 * * *' --zone Europe/Berlin\n"
-                   "solocron next '0/10 * * * * ?' --after 2027-01-15T09:00:00Z --count 3 --json");
-    addText(command, "EXPR", options->expression, "Cron, a macro, @every or @at, in quotes")->required();
+                   "solocron next '0/10 * * * * ?' --after 2027-01-15T09:00:00Z --count 3 --json\n"
+                   "solocron next invoices --jobs jobs.toml");
+    addText(command, "EXPR", options->expression,
+            "Cron, a macro, @every, @delay or @at, in quotes; or, with --jobs, a job's name")
+        ->required();
     addChoice(command, "--dialect", options->dialect, {"unix", "spring", "quartz"},
               "By default, the expression's shape decides");
     addText(command, "--zone", options->zone, "An IANA time zone (default: UTC)")->type_name("ZONE");
+    addTexts(command, "--jobs", options->jobs,
+             "Job files or folders; applies the job's spread, exclude and shift")
+        ->type_name("PATH")
+        ->allow_extra_args(false)
+        ->excludes("--zone", "--dialect");
     addWhen(command, "--after", options->after, "Start there, as 2027-01-15 (default: now)");
     addNumber(command, "--count", options->count, 1, 100'000, "How many (default: 5)");
     addJsonFlag(command, options->json);

@@ -12,7 +12,24 @@ struct LocksOptions {
     bool json = false;
 };
 
+QStringList groupRow(const client::LockStatus& lock) {
+    QStringList jobs;
+    QStringList nodes;
+    for (const client::GroupStatus::Holder& holder : lock.group->holders) {
+        jobs += holder.job;
+        nodes += holder.node;
+    }
+    jobs.removeDuplicates();
+    nodes.removeDuplicates();
+    return {QString::fromUtf8(lock.key),  QString::number(lock.db), nameOf(lock.kind),
+            client::listed(jobs),         client::listed(nodes),    QString(),
+            QString::fromUtf8(lock.value)};
+}
+
 QStringList lockRow(const client::LockStatus& lock) {
+    if (lock.group) {
+        return groupRow(lock);
+    }
     constexpr int longestValue = 200;
     const QString value = QString::fromUtf8(lock.value);
     return {QString::fromUtf8(lock.key),
@@ -47,7 +64,7 @@ void listLocks(Console& console, const LocksOptions& options) {
 void addLocksCommand(CLI::App& app) {
     const auto options = std::make_shared<LocksOptions>();
     CLI::App& command =
-        addCommand(app, "locks", "List leases and named locks, and other programs' locks",
+        addCommand(app, "locks", "List leases, named locks and groups, and other programs' locks",
                    "solocron locks\nsolocron locks --match 'job-lock:*'           # ShedLock's\n"
                    "solocron locks --match 'simpleTask:*' --db 2");
     addTexts(command, "--match", options->globs, "Also the keys that match; may be repeated")

@@ -1,4 +1,5 @@
 -- A job's `overlap`: what becomes of a new run that meets others, going or queued.
+local group_places = require_on_use 'lib.group_places'
 local jobs = require 'lib.jobs'
 local queue = require 'lib.queue'
 local records = require 'lib.records'
@@ -58,7 +59,10 @@ local function resolve_queued(job, run)
     -- In a group, a later firing that pushed out the one that waits would never reach the head of the line.
     if run.cause or (job.policy.group and wants_only_latest) then
         local room = policy == 'skip' and 1 or policy == 'queue' and 2 or math.huge
-        return #waiting >= room and 'another run was already waiting' or nil
+        if #waiting < room then return nil end
+        local is_group_full = job.policy.group and not group_places.has_room(job)
+        return is_group_full and 'the previous run was waiting for the group ' .. job.policy.group or
+            'another run was already waiting'
     end
     for _, entry in ipairs(wants_only_latest and waiting or {}) do
         if entry.run.expires_at then queue.drop(job, entry, 'missed', entry.run.reason or queue.NO_SLOT) end
