@@ -110,6 +110,20 @@ private Q_SLOTS:
         QCOMPARE(verdict(), "overlap");
     }
 
+    void aGroupMayBeFullButNotOverItsLimit() {
+        history_.jobs["other"] = {.name = "other", .groupLimit = 2};
+        history_.starts.push_back(startAt(7, 7));
+        history_.starts.back().job = "other";
+        history_.starts.back().met = {history_.starts[0].token};
+        QCOMPARE(verdict(), "ok");
+        history_.starts.back().met.push_back(history_.starts[1].token);
+        QCOMPARE(verdict(), "group");
+        add(loss(1.5));
+        QCOMPARE(verdict(), "group");
+        add({"impaired", {}, "a", second(1), second(9)});
+        QCOMPARE(excuse(), "group/holder_out_of_touch");
+    }
+
     void aPauseHoldsThroughALossIfANodeKnewIt() {
         history_.starts.erase(history_.starts.begin());
         history_.eras[0][0] = passed(1, 1, "skipped");

@@ -24,8 +24,10 @@ public:
             findings_.add("early", {}, describe(start));
         }
         checkOnce(start);
-        for (const qint64 token : start.met) {
-            checkMeeting(start, token, job);
+        if (job.groupLimit > 0) {
+            checkGroup(start, job);
+        } else {
+            std::ranges::for_each(start.met, [&](qint64 token) { checkMeeting(start, token, job); });
         }
         checkPauses(start);
         if (!start.mayOverlap) {
@@ -78,6 +80,33 @@ private:
             checkParts(*holder->second, start);
         } else {
             checkParts(start, *holder->second);
+        }
+    }
+
+    /// A run that may have outlasted its lease may also have outlasted its place, so it is not counted.
+    void checkGroup(const Start& start, const JobSpec& job) {
+        QString excuse;
+        int counted = 1;
+        for (const qint64 token : start.met) {
+            const auto other = byToken_.find(token);
+            if (other == byToken_.end()) {
+                ++counted;
+                continue;
+            }
+            const Start& met = *other->second;
+            const QString limit = met.token < start.token ? conditions_.forOverlap(met, start)
+                                                          : conditions_.forOverlap(start, met);
+            excuse = limit.isEmpty() ? excuse : limit;
+            counted += limit.isEmpty() ? 1 : 0;
+            if (met.job == start.job && met.part == start.part) {
+                findings_.add("overlap", limit, describe(start) + " met " + describe(met));
+            }
+        }
+        ++findings_.figures["group_runs_at_once"][QString::number(start.met.size() + 1)];
+        if (std::ssize(start.met) >= job.groupLimit) {
+            findings_.add(
+                "group", counted > job.groupLimit ? QString() : excuse,
+                QString("%1 met %2 others of its group").arg(describe(start)).arg(start.met.size()));
         }
     }
 

@@ -18,7 +18,7 @@ struct Findings {
     QJsonObject toJson() const;
 };
 
-/// From what the runs wrote: "twice", "early", "overlap", "token", "pause" and "after".
+/// From what the runs wrote: "twice", "early", "overlap", "group", "token", "pause" and "after".
 void checkStarts(const History& history, Findings& findings);
 
 /// From the records, held against what the runs wrote: "unaccounted", "two records", "false record" and

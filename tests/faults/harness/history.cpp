@@ -145,7 +145,9 @@ History History::read(const QString& folder) {
     }
     const std::vector<Event> trials = history.all("trial");
     const Event trial = trials.empty() ? Event() : trials.back();
-    for (const JobSpec& job : catalogue(trial.subject.toInt(), trial.detail == detail::embedded)) {
+    const bool forLastRelease = !history.all("last_release").empty();
+    for (const JobSpec& job :
+         catalogue(trial.subject.toInt(), trial.detail == detail::embedded, forLastRelease)) {
         history.jobs.insert(job.name, job);
     }
     history.starts = startsIn(files.filePath("witness.log"), history.jobs);

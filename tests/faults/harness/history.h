@@ -81,6 +81,7 @@ constexpr QLatin1String allReady("all_ready");
 /// A line of the harness's own timeline.
 struct Event {
     /// trial     from the first firing that is checked to the last; `subject` is the number of jobs
+    /// last_release   some nodes of the trial are the last release's, so it has only jobs that they can load
     /// fault     what was done, to a node or to "redis"
     /// impaired  the node, or with "redis" every node, could not count on reaching Redis
     /// life      the node process `kind`, from when it was ready until it was gone

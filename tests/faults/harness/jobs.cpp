@@ -64,6 +64,24 @@ std::vector<JobSpec> policyJobs() {
         {.name = "request-retry", .period = 1300ms, .lease = 3s, .failures = 1, .action = Action::Request},
         {.name = "callback-long", .period = 1s, .length = 3s, .lease = 2s, .action = Action::Callback},
         {.name = "callback-retry", .period = 1300ms, .lease = 3s, .failures = 1, .action = Action::Callback},
+        {.name = "group-long",
+         .period = 1100ms,
+         .length = 2500ms,
+         .lease = 2s,
+         .groupLimit = 2,
+         .ignoresTerm = true},
+        {.name = "group-shards",
+         .period = 1300ms,
+         .length = 300ms,
+         .lease = 3s,
+         .groupLimit = 2,
+         .shards = 3},
+        {.name = "group-retry",
+         .period = 900ms,
+         .length = 200ms,
+         .lease = 3s,
+         .groupLimit = 2,
+         .failures = 1},
     };
 }
 
@@ -83,6 +101,9 @@ JobSpec reshaped(JobSpec job, int generation) {
 
 /// See testimony.h.
 QString exclusionOf(const JobSpec& job) {
+    if (job.groupLimit > 0) {
+        return "#group";
+    }
     const QString name = job.lock.isEmpty() ? job.name + (job.onAllNodes ? "@" : "") : job.lock;
     return (job.mayOverlap ? "-" : "") + (job.changesParts ? "*" : name);
 }
@@ -110,6 +131,7 @@ QString keysOf(const JobSpec& job) {
     const auto addIf = [&](bool applies, const QString& lines) { text += applies ? lines + '\n' : ""; };
     // The hash tag keeps the key on the server that the faults hit.
     addIf(!job.lock.isEmpty(), "lock = { key = '{default}" + job.lock + "' }");
+    addIf(job.groupLimit > 0, QString("group = { name = 'group', limit = %1 }").arg(job.groupLimit));
     addIf(!job.leader.isEmpty(), "after = ['" + job.leader + "']");
     addIf(job.shards > 1, QString("shards = %1").arg(job.shards));
     addIf(job.failures > 0,
@@ -123,10 +145,11 @@ QString keysOf(const JobSpec& job) {
 
 } // namespace
 
-std::vector<JobSpec> catalogue(int count, bool withCallbacks) {
+std::vector<JobSpec> catalogue(int count, bool withCallbacks, bool forLastRelease) {
     constexpr std::array actions{Action::Command, Action::Request, Action::Callback, Action::Command,
                                  Action::Callback};
     std::vector<JobSpec> jobs = policyJobs();
+    std::erase_if(jobs, [&](const JobSpec& job) { return forLastRelease && job.groupLimit > 0; });
     for (int i = int(jobs.size()); i < count; ++i) {
         jobs.push_back({.name = QString("plain-%1").arg(i),
                         .period = 900ms + Duration(i * 7 % 200),

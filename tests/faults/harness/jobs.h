@@ -22,6 +22,8 @@ struct JobSpec {
     QString keys;
     /// Jobs with one lock exclude each other.
     QString lock;
+    /// Jobs with a limit above zero are of one group.
+    int groupLimit = 0;
     QString leader;
     int shards = 1;
     /// How many attempts fail. It has as many retries.
@@ -39,8 +41,9 @@ struct JobSpec {
     bool isTriggered() const { return period == 0ms && leader.isEmpty(); }
 };
 
-/// One job for each policy, and then plain ones, of about a firing a second each, up to `count`.
-std::vector<JobSpec> catalogue(int count, bool withCallbacks);
+/// One job for each policy, and then plain ones, of about a firing a second each, up to `count`. With
+/// `forLastRelease`, only jobs that its nodes can load.
+std::vector<JobSpec> catalogue(int count, bool withCallbacks, bool forLastRelease);
 
 /// Which definitions a job file has. No schedule differs between editions.
 struct Edition {

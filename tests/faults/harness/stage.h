@@ -16,7 +16,8 @@ namespace solocron::faults {
 class Stage {
 public:
     Stage(Plan given, QString folder)
-        : plan(std::move(given)), jobs(catalogue(plan.jobs, plan.embeddedNodes() > 0)),
+        : plan(std::move(given)),
+          jobs(catalogue(plan.jobs, plan.embeddedNodes() > 0, plan.releases != Releases::Today)),
           folder_(std::move(folder)) {}
 
     const Plan plan;

@@ -22,6 +22,9 @@ public:
     Trial(const Plan& plan, const QString& folder) : stage_(plan, folder), backend_(stage_), http_(stage_) {}
 
     void run() {
+        if (stage_.plan.releases != Releases::Today) {
+            stage_.note({.type = "last_release"});
+        }
         noteSpan();
         if (stage_.plan.sabotage == Sabotage::Guard) {
             writeIdleGuard();

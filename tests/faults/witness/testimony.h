@@ -33,6 +33,7 @@ public:
     ///   NAME    the run excludes others of that name and shard
     ///   NAME@   the same, on its own node only
     ///   *       it notes every other run of its job that it meets, and the checker judges by their parts
+    ///   #NAME   it notes the other runs of that group that were all going at one moment with it
     /// After a leading "-", its definition allows overlap.
     Testimony(std::string folder, const RunFacts& run, std::string exclusion)
         : folder_(std::move(folder)), token_(run.token) {
@@ -41,6 +42,8 @@ public:
         std::string met;
         if (exclusion == "*") {
             met = join(run.job);
+        } else if (exclusion.starts_with('#')) {
+            met = stillGoing(join(exclusion));
         } else if (!mayOverlap) {
             met = exclude(exclusion + (exclusion.ends_with('@') ? run.node : "") + '.' + run.shard);
         }
@@ -124,6 +127,17 @@ private:
         }
         return lockedBetween(first, found.l_start) + std::to_string(found.l_start) + ',' +
                lockedBetween(found.l_start + 1, end);
+    }
+
+    /// A search may find both a run and the one that took its place. Those that are still going after it were
+    /// all going as it ended.
+    std::string stillGoing(const std::string& tokens) const {
+        std::string going;
+        for (size_t at = 0; at < tokens.size(); at = tokens.find(',', at) + 1) {
+            const off_t token = std::stoll(tokens.substr(at));
+            going += lockedBetween(token, token + 1);
+        }
+        return going;
     }
 
     std::string folder_;
