@@ -1,2 +1,2 @@
-solocron_library(node . solocron_store solocron_run ${PROMETHEUS_LIBRARY})
+solocron_library(node . solocron_store solocron_client solocron_run ${PROMETHEUS_LIBRARY})
 add_dependencies(solocron_node solocron-release)

@@ -2,6 +2,7 @@
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
 #include "cli/shared/print.h"
+#include "cli/shared/terminal.h"
 #include "client/diagnosis/wording.h"
 
 #include <QJsonDocument>
@@ -20,6 +21,13 @@ QString headlineOf(const client::Status& status) {
                      .arg(client::counted(troubles, "thing"), troubles == 1 ? "needs" : "need", totals);
 }
 
+void printReason(const QString& reason) {
+    const std::optional<int> width = terminalWidth();
+    for (const QString& line : width ? wrapped(reason, std::max(*width - 2, 20)) : QStringList{reason}) {
+        printLine("  " + line);
+    }
+}
+
 void showStatus(Console& console, bool json) {
     const client::Status status = blockOn(console.status());
     if (json) {
@@ -31,7 +39,7 @@ void showStatus(Console& console, bool json) {
             printLine(
                 QString("%1 %2: %3")
                     .arg(nameOf(item.kind), item.name.isEmpty() ? "cluster" : item.name, item.condition));
-            printLine("  " + client::sentence(item.reason));
+            printReason(client::sentence(item.reason));
         }
     }
     if (!status.isOk()) {

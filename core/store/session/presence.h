@@ -63,6 +63,7 @@ struct Beat {
     /// Redis's time at the beat.
     Instant at;
     bool isTidyingDue = false;
+    bool isExaminingDue = false;
 };
 
 Task<Beat> beat(NodeSession* session, BeatRequest request);

@@ -17,6 +17,7 @@ local running = require 'lib.running'
 local sequels = require 'lib.sequels'
 local steps = require 'lib.steps'
 local tallies = require 'lib.tallies'
+local suspects = require_on_use 'lib.suspects'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -62,6 +63,7 @@ end
 
 local function conclude_problem(job, run, json, is_superseded, may_retry)
     local entry = history.add_problem(job, json)
+    suspects.note_problem(job, run)
     if not is_superseded then jobs.set_last(job, json) end
     if may_retry and sequels.retry(job, run) then return entry end
     if run.part then parts.settle(run) elseif run.key then run_keys.release(run) end

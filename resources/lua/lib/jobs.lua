@@ -2,12 +2,13 @@
 --   name, key
 --   digest, policy     of the definition in force; `digest` is false if there is no such job
 --   queued             how many runs are in its queue
---   ran, followers, retired, layout   the fields of its hash, or false
+--   ran, followers, retired, layout, health   the fields of its hash, or false
 -- Other fields of the hash are read when `jobs.get` asks for them.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'
 local request = require 'lib.request'
+local suspects = require_on_use 'lib.suspects'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -25,11 +26,11 @@ function jobs.load(name)
     local job = loaded[name]
     if job then return job end
     local key = keys.job(name)
-    local fields = call('HMGET', key, 'digest', 'policy', 'queued', 'ran', 'followers', 'retired', 'layout')
+    local fields = call('HMGET', key, 'digest', 'policy', 'queued', 'ran', 'followers', 'retired', 'layout', 'health')
     job = {
         name = name, key = key, digest = fields[1], policy = parse_policy(fields[2] or '{}'),
         queued = tonumber(fields[3]) or 0,
-        ran = fields[4], followers = fields[5], retired = fields[6], layout = fields[7],
+        ran = fields[4], followers = fields[5], retired = fields[6], layout = fields[7], health = fields[8],
     }
     loaded[name] = job
     return job
@@ -93,6 +94,7 @@ end
 -- Stores the job's last outcome and, if it is given, the time of its last success. It stays plain.
 function jobs.set_last(job, json, succeeded_at)
     job.last = json
+    if job.health and string.find(json, '"outcome":"succeeded"', 1, true) then suspects.mark(job.name) end
     if succeeded_at then
         writes.add('HSET', job.key, 'last', json, 'succeeded_at', text.digits(succeeded_at))
     else

@@ -10,6 +10,7 @@ local pauses = require 'lib.pauses'
 local records = require 'lib.records'
 local run_keys = require_on_use 'lib.run_keys'
 local tallies = require_on_use 'lib.tallies'
+local suspects = require 'lib.suspects'
 local text = require 'lib.text'
 
 local passes = {}
@@ -44,6 +45,7 @@ function passes.store(job, run, outcome, reason)
     if may_join then join_stretch(job, run) end
     local json = records.final(run)
     local entry = history.add_problem(job, json)
+    suspects.note_problem(job, run)
     if may_be_corrected then history.allow_correction(run.id, entry) end
     if may_join then save_stretch(job, run, entry) end
     if run.key and not run.part then run_keys.release(run) end

@@ -5,6 +5,7 @@ local commands = require 'lib.commands'
 local feeds = require 'lib.feeds'
 local keys = require 'lib.keys'
 local roster = require_on_use 'lib.roster'
+local suspects = require_on_use 'lib.suspects'
 local writes = require 'lib.writes'
 
 local pauses = { ALL = '*' }
@@ -49,6 +50,7 @@ function pauses.save(name, pause)
     writes.gather('HSET', keys.pauses, name, json)
     writes.gather('HDEL', keys.plain, name)
     feeds.job_changed(name)
+    if name ~= pauses.ALL then suspects.mark(name) end
     roster.broadcast('pauses_version')
     return json
 end

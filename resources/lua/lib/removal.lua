@@ -9,6 +9,7 @@ local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local outputs = require 'lib.outputs'
 local roster = require 'lib.roster'
+local suspects = require 'lib.suspects'
 local writes = require 'lib.writes'
 
 local removal = {}
@@ -30,6 +31,7 @@ function removal.delete(job)
     if job.followers then jobs.set(job, 'followers', job.followers) end
     for _, key in ipairs({
         keys.cursors, keys.redefined, keys.waiting, keys.overdue, keys.retired, keys.parked,
+        keys.suspects, keys.verdicts,
     }) do
         writes.gather('ZREM', key, name)
     end
@@ -40,6 +42,7 @@ function removal.delete(job)
         writes.gather('HDEL', keys.last(node.name), name)
         budget.spend(0.05)
     end
+    suspects.mark_followers(job)
     feeds.job_changed(name)
     budget.spend(6)
     return true

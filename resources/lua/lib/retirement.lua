@@ -10,6 +10,7 @@ local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local passes = require 'lib.passes'
 local queue = require 'lib.queue'
+local suspects = require 'lib.suspects'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -30,6 +31,7 @@ function retirement.retire(job, parked_for)
     writes.gather('ZREM', keys.overdue, job.name)
     writes.gather('ZADD', keys.retired, now, job.name)
     writes.gather('ZADD', keys.parked, now + parked_for, job.name)
+    suspects.mark(job.name)
     budget.spend(2)
 end
 

@@ -119,6 +119,11 @@ local function delayed_runs(skip)
     return { version, call('ZRANGEBYSCORE', keys.delays, '-inf', now + SOON, 'WITHSCORES', 'LIMIT', skip, PAGE) }
 end
 
+local function is_examining_due()
+    return now >= meta.number('examine_after') and (now >= meta.number('patrol_at') or
+        meta.number('sweep_hurries') == 1 or call('ZCOUNT', keys.suspects, '-inf', now) > 0)
+end
+
 return node_request.run(function()
     local record, history_limit, looked_until, seen_there, skip_waiting = arguments.take(5)
     local redefined, last_redefined = redefined_since(arguments.optional())
@@ -157,6 +162,7 @@ return node_request.run(function()
         { denied_command, denial }, -- empty, or a command that Redis would refuse and why
         now,
         now >= meta.number('tidy_at') and 1 or 0, -- 1 if node/tidy.lua is due
+        is_examining_due() and 1 or 0, -- the same for node/examine.lua
         delayed_runs(skip_waiting),
     }
 end)

@@ -58,7 +58,7 @@ end
 -- Whether nothing that is stored for the job can keep a firing after `at` from starting, or follow its success.
 local function is_plain_after(job, at)
     local pause, _, last_end = pauses.of(job)[job.name], overlap.last_run(job)
-    return job.queued == 0 and not job.followers and not job.layout and last_end <= at and
+    return job.queued == 0 and not job.followers and not job.layout and not job.health and last_end <= at and
         not (pause and at < pauses.end_of(pause))
 end
 

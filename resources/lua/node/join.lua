@@ -39,6 +39,8 @@ local function expect_stored_nodes()
 end
 
 local function begin_epoch(epoch, may_have_missed_others)
+    -- An empty namespace has no job whose health lib/patrol.lua could have missed.
+    if not meta.get('epoch') then meta.set('patrolled_at', now) end
     meta.set('format', meta.FORMAT)
     meta.set('epoch', epoch)
     continuity.begin_epoch()

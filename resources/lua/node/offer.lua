@@ -35,6 +35,7 @@ local retirement = require_on_use 'lib.retirement'
 local roster = require 'lib.roster'
 local starts = require_on_use 'lib.starts'
 local steps = require 'lib.steps'
+local suspects = require_on_use 'lib.suspects'
 local writes = require 'lib.writes'
 
 local ROW = 10
@@ -65,6 +66,12 @@ end
 
 local function has_other_leases(old, new)
     return old.shards ~= new.shards or old.all ~= new.all or (old.overlap == 'allow') ~= (new.overlap == 'allow')
+end
+
+-- A new job is well, unless it depends on other jobs or on the time, or its node cannot run it.
+local function may_begin_unwell(job, offer)
+    return job.policy.after or job.policy.overdue_after or job.followers or not offer.labels_match or
+        string.find(offer.definition, '"deadline":', 1, true) or roster.is_drained(caller.name)
 end
 
 local function put_in_force(job, offer)
@@ -105,6 +112,7 @@ local function put_in_force(job, offer)
     if job.policy.delay then fixed_delay.rest_after_last_run(job) end
     if job.policy.group or old_policy.group then group_places.follow_definition(job, old_policy.group) end
     followers.update_all(job, old_policy.after)
+    if existed or may_begin_unwell(job, offer) then suspects.mark(job.name) end
     feeds.job_changed(job.name)
     budget.spend(3)
 end

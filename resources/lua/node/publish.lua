@@ -21,6 +21,7 @@ local request = require 'lib.request'
 local retirement = require 'lib.retirement'
 local roster = require 'lib.roster'
 local steps = require 'lib.steps'
+local suspects = require 'lib.suspects'
 local tables = require 'lib.tables'
 local writes = require 'lib.writes'
 
@@ -47,6 +48,7 @@ local function apply(names, entries, dropped)
     local elsewhere = tables.find_elsewhere(dropped, caller.name)
     for row, name in ipairs(names) do
         if entries[row] == '' then drop(name, elsewhere[name]) else store(name, entries[row], former[row]) end
+        if former[row] then suspects.mark(name) end
         feeds.job_changed(name)
         if budget.left <= 0 then return row end
     end
@@ -75,6 +77,7 @@ return node_request.run(function()
         if tables.is_whole(node) and node.table ~= fingerprint then note_edits(node.table, names, entries) end
         node.table = fingerprint
         meta.set('tidy_at', 0)
+        meta.set('patrol_at', 0)
         roster.broadcast('roster_version')
     else
         -- Nobody shares the fingerprint of a table that is still changing.
