@@ -9,6 +9,8 @@ find_library(PROMETHEUS_LIBRARY prometheus-cpp-core REQUIRED)
 
 if(SOLOCRON_PROGRAMS)
     find_package(CLI11 REQUIRED)
+    find_package(GnuTLS REQUIRED)
+    find_library(MICROHTTPD_LIBRARY microhttpd REQUIRED)
 endif()
 if(SOLOCRON_DESKTOP)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets)

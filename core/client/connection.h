@@ -15,6 +15,8 @@ struct Connection {
     Settings redis;
     /// Empty stands for "default", once the environment and the config file have had their say.
     QString space;
+    /// The name that changes have in `events`. Empty: the user's and the host's.
+    QString by;
 };
 
 /// Fills in what `given` leaves empty: from SOLOCRON_REDIS_URL and SOLOCRON_NAMESPACE, else from

@@ -89,6 +89,12 @@ public:
     Task<QHash<QString, std::vector<Run>>> recentRuns(QStringList jobs, int count);
     /// One record as it is now; with no id, the job's newest run that started.
     Task<Run> run(QString job, QString id);
+    /// The record with this id, if it is one of these jobs'. With several jobs it is a search, which throws
+    /// FieldError for "job" past the limit.
+    Task<std::optional<Run>> runAmong(QStringList jobs, QString id);
+    static constexpr int runSearchLimit = 200'000;
+    /// The latest attempt at each part of a firing (see firingOf). If all are final, no retry is left.
+    Task<std::vector<Run>> latestAttempts(QString job, QString firing);
     /// Empty if the run printed nothing, or its output is no longer kept. It grows twice a second.
     Task<Output> output(QString runId);
     /// The lines of kept output that have a text.

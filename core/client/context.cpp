@@ -2,6 +2,7 @@
 
 #include "client/diagnosis/wording.h"
 #include "client/job_status.h"
+#include "client/unknown_job.h"
 
 #include <QSysInfo>
 
@@ -38,7 +39,8 @@ Task<bool> mayTry(redis::Client* redis, redis::Command command) {
 
 Context::Context(const Connection& connection)
     : store(connection.redis, connection.space.isEmpty() ? "default" : connection.space),
-      operations(store, operatorName()), ownDatabase_(connection.redis.database()) {}
+      operations(store, connection.by.isEmpty() ? operatorName() : connection.by),
+      ownDatabase_(connection.redis.database()) {}
 
 void Context::close() {
     closed_ = true;
@@ -75,7 +77,7 @@ Task<Access> Context::access() {
 
 Task<store::JobRecord> Context::requireJob(QString name) {
     if (name == everyJob) {
-        throw unknownName("job", name, {});
+        throw UnknownJob(name, unknownName("job", name, {}).message());
     }
     const QStringList names{name};
     std::vector<store::JobRecord> records = co_await requireJobs(names);
@@ -102,11 +104,12 @@ Task<std::vector<store::JobRecord>> Context::requireJobs(QStringList names) {
             continue;
         }
         if (meta.epoch.isEmpty()) {
-            throw InputError(QString("there is no job \"%1\": no node has joined the namespace \"%2\"")
+            throw UnknownJob(names[index],
+                             QString("there is no job \"%1\": no node has joined the namespace \"%2\"")
                                  .arg(names[index].left(200), store.space()));
         }
         const QStringList known = co_await queries.jobNames();
-        throw unknownName("job", names[index], known);
+        throw UnknownJob(names[index], unknownName("job", names[index], known).message());
     }
     co_return records;
 }

@@ -22,7 +22,7 @@ public:
 
     Task<Access> access();
 
-    /// Throws InputError, with the nearest name.
+    /// Throws UnknownJob, with the nearest name.
     Task<store::JobRecord> requireJob(QString name);
     /// The same for several, where `everyJob` passes. Gives the records of the rest.
     Task<std::vector<store::JobRecord>> requireJobs(QStringList names);

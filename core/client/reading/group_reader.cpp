@@ -43,12 +43,12 @@ Task<QStringList> readJobsInLine(Context* context, redis::Reply line) {
     co_return waiting;
 }
 
+} // namespace
+
 QByteArray groupSummary(const GroupStatus& group) {
     const QString taken = QString("%1 of %2 taken").arg(group.holders.size()).arg(group.limit);
     return (group.waiting.isEmpty() ? taken : taken + "; waiting: " + listed(group.waiting)).toUtf8();
 }
-
-} // namespace
 
 Task<GroupStatus> readGroup(Context* context, QString name) {
     const store::Keys& keys = context->store.keys();
