@@ -1,5 +1,6 @@
 #include "ui/pages/run_pane.h"
 
+#include "job/cost_text.h"
 #include "ui/models/words.h"
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/facts.h"
@@ -21,6 +22,19 @@ QString outcomeSentence(const Run& run, Instant now) {
     return reason.isEmpty() ? text : text + ": " + reason;
 }
 
+QString usedText(const RunCost& cost) {
+    return dotted({cost.cpuTime ? lengthText(*cost.cpuTime) + " of CPU" : QString(),
+                   cost.peakMemory ? formatSize(*cost.peakMemory) + " of memory at most" : QString()});
+}
+
+QString parametersText(const Run& run) {
+    QStringList pairs;
+    for (const auto& [name, value] : run.params.asKeyValueRange()) {
+        pairs += name + " = " + value;
+    }
+    return dotted(pairs);
+}
+
 Facts::List factsOf(const Run& run) {
     const bool late = run.startedAt && run.cause == Cause::Schedule && run.attempt == 1;
     const QString lateness = late ? lengthText(*run.startedAt - run.scheduledAt) + " late" : QString();
@@ -32,6 +46,10 @@ Facts::List factsOf(const Run& run) {
         {"Started", run.startedAt ? dotted({fullTimeText(*run.startedAt), lateness}) : QString()},
         {"Run", dotted({run.id, circumstanceText(run),
                         run.exitCode ? QString("exit status %1").arg(*run.exitCode) : QString()})},
+        {"Parameters", parametersText(run)},
+        {"Key", run.key},
+        {"Progress", run.progress ? formatProgress(*run.progress) : QString()},
+        {"Used", usedText(run.cost)},
         {"Fencing token", run.fencingToken ? QString::number(*run.fencingToken) : QString()}};
 }
 
