@@ -1,6 +1,7 @@
 #include "client/console.h"
 
 #include "client/context.h"
+#include "client/diagnosis/delays.h"
 #include "client/diagnosis/undelivered.h"
 #include "client/diagnosis/why.h"
 #include "client/diagnosis/wording.h"
@@ -73,6 +74,8 @@ Task<QString> Console::why(QString job, std::optional<Instant> at) {
     std::ranges::copy(ended, std::back_inserter(situation.records));
     keepLatestOfEach(situation.records);
     QStringList sentences{explainLastFiring(situation), explainPresent(situation)};
+    const QString delayed = co_await describeDelayedRuns(&context_->store, job, situation.now());
+    sentences += delayed.isEmpty() ? QStringList() : QStringList{delayed};
     const std::vector<StatusItem> alerts = co_await undeliveredAlertItems(&context_->queries);
     for (const StatusItem& alert : alerts) {
         sentences += alert.name == job ? QStringList{sentence(alert.reason)} : QStringList();

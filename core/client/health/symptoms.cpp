@@ -1,6 +1,7 @@
 #include "client/health/symptoms.h"
 
 #include "client/activity.h"
+#include "client/diagnosis/delays.h"
 #include "client/diagnosis/wording.h"
 #include "job/slowness.h"
 #include "store/named_lock.h"
@@ -228,6 +229,24 @@ std::optional<Symptom> unclaimedFiring(JobCase& jobCase, const Fleet& fleet) {
                    true};
 }
 
+std::optional<Symptom> delayedRunsHeldBack(JobCase& jobCase, const Fleet& fleet) {
+    const std::optional<Instant> due = jobCase.record.delayedAt;
+    const Member* older = due ? nodeThatHoldsDelayedRuns(jobCase.job, fleet) : nullptr;
+    if (older == nullptr) {
+        return {};
+    }
+    if (*due > fleet.meta.now) {
+        judgeAgainBy(jobCase, *due);
+        return {};
+    }
+    return Symptom{
+        "its runs with parameters, a time or a key wait until no node of release 0.1 could run them; "
+        "upgrade or stop " +
+            older->record.name,
+        {},
+        true};
+}
+
 /// Whether the job was to do this firing, and to do it by now. What an operator or another program took over
 /// is not owed, and neither is an old firing that is run again.
 bool isOwed(const Run& run, const JobStatus& job) {
@@ -268,6 +287,7 @@ std::optional<Symptom> stuckFiringsOf(JobCase& jobCase, const Fleet& fleet) {
         symptom = symptom ? symptom : missesInARow(jobCase, fleet);
         symptom = symptom ? symptom : skipsBehindQueuedRun(jobCase, now);
     }
+    symptom = symptom ? symptom : delayedRunsHeldBack(jobCase, fleet);
     return symptom ? symptom : unclaimedFiring(jobCase, fleet);
 }
 

@@ -131,14 +131,16 @@ Task<std::vector<JobRecord>> Queries::jobPage(QStringList names) {
     const Keys& keys = store_.keys();
     const QByteArrayList members = utf8Each(names);
     std::vector<redis::Command> commands{commandOn("ZMSCORE", keys.cursors(), members),
-                                         commandOn("HMGET", keys.pauses(), members)};
+                                         commandOn("HMGET", keys.pauses(), members),
+                                         commandOn("ZMSCORE", keys.delays(), members)};
     for (const QString& name : names) {
         commands.push_back(askForJob(keys.job(name)));
     }
     const Replies replies = co_await send(std::move(commands));
     std::vector<JobRecord> records;
     for (qsizetype index = 0; index < names.size(); ++index) {
-        JobRecord record = jobRecordIn(names[index], replies[2 + index]);
+        JobRecord record = jobRecordIn(names[index], replies[3 + index]);
+        record.delayedAt = instantIn(replies[2][index]);
         record.cursor = instantIn(replies[0][index]);
         record.pause = pauseIn(replies[1][index]);
         if (!record.digest.isEmpty()) {

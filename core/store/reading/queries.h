@@ -36,6 +36,8 @@ struct JobRecord {
     std::optional<Pause> pause;
     qint64 queued = 0;
     bool hasFollowers = false;
+    /// No later than its first delayed run, if it has any.
+    std::optional<Instant> delayedAt;
 };
 
 struct RunningRecord {

@@ -31,23 +31,6 @@ function delayed.size_of(entry) return OVERHEAD + 2 * #(entry.demand or '') end
 -- In bytes, for the whole namespace.
 function delayed.room() return meta.history_limit() - meta.number('delayed_bytes') end
 
-local function bytes_of(job)
-    job.delayed_bytes = job.delayed_bytes or tonumber(call('HGET', keys.demands(job.name), 'bytes')) or 0
-    return job.delayed_bytes
-end
-
-local function account(job, change)
-    job.delayed_bytes = math.max(0, bytes_of(job) + change)
-    if job.delayed_bytes > 0 then
-        writes.gather('HSET', keys.demands(job.name), 'bytes', text.digits(job.delayed_bytes))
-    else
-        writes.gather('HDEL', keys.demands(job.name), 'bytes')
-    end
-    meta.set('delayed_bytes', text.digits(math.max(0, meta.number('delayed_bytes') + change)))
-    meta.set('delayed_version', meta.draw())
-    feeds.job_changed(job.name)
-end
-
 -- When a node should next look at the job's entries; math.huge if it has none.
 function delayed.look_at(job)
     if not meta.get('delayed_version') then return math.huge end
@@ -60,6 +43,24 @@ function delayed.set_look_at(job, at)
     job.delayed_at = at
     if at == math.huge then return writes.add('ZREM', keys.delays, job.name) end
     writes.add('ZADD', keys.delays, text.digits(at), job.name)
+end
+
+local function bytes_of(job)
+    job.delayed_bytes = job.delayed_bytes or tonumber(call('HGET', keys.demands(job.name), 'bytes')) or 0
+    return job.delayed_bytes
+end
+
+local function account(job, change)
+    job.delayed_bytes = math.max(0, bytes_of(job) + change)
+    if job.delayed_bytes > 0 then
+        writes.gather('HSET', keys.demands(job.name), 'bytes', text.digits(job.delayed_bytes))
+    else
+        writes.gather('HDEL', keys.demands(job.name), 'bytes')
+        delayed.set_look_at(job, math.huge)
+    end
+    meta.set('delayed_bytes', text.digits(math.max(0, meta.number('delayed_bytes') + change)))
+    meta.set('delayed_version', meta.draw())
+    feeds.job_changed(job.name)
 end
 
 function delayed.add(job, entries)
@@ -137,10 +138,7 @@ end
 function delayed.cancel_all(job, reason)
     if delayed.look_at(job) == math.huge then return 0 end
     local count = call('ZCARD', keys.delayed(job.name))
-    if count <= MOST_RECORDS then
-        delayed.set_look_at(job, math.huge)
-        return delayed.cancel(job, delayed.first(job, MOST_RECORDS, math.huge), reason)
-    end
+    if count <= MOST_RECORDS then return delayed.cancel(job, delayed.first(job, MOST_RECORDS, math.huge), reason) end
     local all = { job = job.name, cause = 'trigger', scheduled_at = delayed.first(job, 1, 0)[1].at, count = count }
     passes.store(job, all, 'cancelled', reason)
     delayed.delete(job)
