@@ -4,7 +4,7 @@
 -- Arguments: those of node_request; the last token that Redis may have forgotten; those of receipts.once;
 --   then rows of: running record, outcome, end, exit code or '', reason or '', and how many bytes it printed.
 --   If any, pieces follow as in outputs.take_pieces, and node/output.lua brings the rest. The outcomes 'skipped'
---   and 'missed' mean that the run never began.
+--   and 'missed' mean that the run never began. The node has added the run's cost and progress to the record.
 -- Outcomes, for each row that there was time for:
 --   1 or 0         it has its record, and the job has queued runs or has none
 --   { 'broken' }   odd data is stored under the job's keys; only the lease was freed
