@@ -3,6 +3,7 @@
 #include "core/store/demand_scenarios.h"
 #include "job/job_file.h"
 #include "store/session/alerts.h"
+#include "store/session/examining.h"
 #include "store/session/run_figures.h"
 
 namespace solocron::test {
@@ -225,6 +226,22 @@ void deliverAnAlert(Rig& rig) {
     blockOn(store::exchangeAlerts(&a.session, {.reports = {{alert, {store::Attempt::Result::Refused}}}}));
 }
 
+void handOutSuspects(Rig& rig) {
+    Caller& a = addBusyNode(rig);
+    rig.save();
+    blockOn(store::examine(&a.session, {.wanted = 100}));
+}
+
+void takeVerdicts(Rig& rig) {
+    Caller& a = addBusyNode(rig);
+    const store::Suspects suspects = blockOn(store::examine(&a.session, {.wanted = 100}));
+    rig.advance(6s);
+    a.beat();
+    rig.save();
+    blockOn(store::examine(&a.session, {.givenAt = suspects.givenAt,
+                                        .verdicts = {{"job", Health::Stuck, "it hangs"}, {"plain"}}}));
+}
+
 void forgetAJob(Rig& rig) {
     Caller& a = addBusyNode(rig);
     a.finish(startFirst(rig, a), Outcome::Failed, "printed");
@@ -270,6 +287,8 @@ const std::vector<Scenario>& scenarios() {
         {"node/tidy", "after a node", tidyAfterANode},
         {"node/tidy", "ends parking", tidyingAfter(1min, false)},
         {"node/tidy", "deletes jobs", tidyingAfter(31 * 24h, true)},
+        {"node/examine", "suspects", handOutSuspects},
+        {"node/examine", "verdicts", takeVerdicts},
         {"operator/forget_node", "", forgetANode},
         {"node/alert", "", deliverAnAlert},
         {"operator/forget", "", forgetAJob},
