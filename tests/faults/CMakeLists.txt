@@ -7,7 +7,7 @@ target_link_options(solocron-witness PRIVATE -fno-sanitize=all -static)
 solocron_program(solocron-host host)
 target_link_libraries(solocron-host PRIVATE solocron_embed)
 
-solocron_library(faults harness solocron_test_cluster)
+solocron_library(faults harness solocron_client solocron_test_cluster)
 target_compile_definitions(solocron_faults PRIVATE FAKETIME_LIBRARY="${SOLOCRON_FAKETIME}")
 solocron_unoptimised(solocron_faults)
 add_dependencies(solocron_faults solocron-witness solocron-host solocron-guard solocron-release)

@@ -1,2 +1,2 @@
-solocron_tests(cli solocron_test_cluster)
+solocron_tests(cli solocron_test_cluster solocron_test_http)
 add_dependencies(test-cli solocron)

@@ -1,6 +1,7 @@
 #include "bench/main/audit.h"
 #include "bench/main/meter.h"
 #include "bench/main/modes.h"
+#include "store/reading/queries.h"
 
 #include <cmath>
 
@@ -27,6 +28,11 @@ std::vector<Share> startShares(Testbed& testbed, const Plan& plan, const QString
         shares.push_back(share);
     }
     testbed.awaitReady();
+    for (const Share& share : plan.judgesHealth ? std::vector<Share>() : shares) {
+        // Heartbeats then never say that judging is due.
+        store::Store store({.url = testbed.url()}, share.space);
+        blockOn(store.redis().call(store::commandOn("HSET", store.keys().meta(), {"examine_after", "9e15"})));
+    }
     return shares;
 }
 

@@ -48,6 +48,12 @@ public:
                       "Share the jobs among so many, a shard each in turn");
     }
 
+    Mode& judged() {
+        command_.add_flag("!--no-health", plan_->judgesHealth,
+                          "Keep the nodes from judging health, to see its cost");
+        return *this;
+    }
+
     Mode& sampled() {
         return number("--sample-every", plan_->sampleEvery, 1, "Seconds between samples of memory");
     }
@@ -76,6 +82,7 @@ private:
 
 void addModes(CLI::App& app) {
     Mode(app, "load", load, {}, "Callback jobs that do nothing, all due every second")
+        .judged()
         .sized()
         .timed()
         .spread();
@@ -84,7 +91,7 @@ void addModes(CLI::App& app) {
         .timed()
         .spread()
         .sampled();
-    Mode(app, "idle", idle, {}, "The cost of jobs that are not due").sized().timed();
+    Mode(app, "idle", idle, {}, "The cost of jobs that are not due").judged().sized().timed();
     Mode(app, "failover", failover, {.jobs = 1}, "From kill -9 of a run's node to a new run on another")
         .killed();
     Mode(app, "shell", shell, {.jobs = 4000, .warmup = 5}, "`sh -c true` jobs a second, beside the bare rate")

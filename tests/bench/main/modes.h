@@ -12,6 +12,7 @@ struct Plan {
     int nodes = 3;
     int namespaces = 1;
     bool cluster = false;
+    bool judgesHealth = true;
     int warmup = 15;
     int seconds = 15;
     int sampleEvery = 0;

@@ -89,6 +89,7 @@ QJsonObject scale(const Plan& plan) {
     meter.longestScript();
     result["after_reload"] = meter.memory();
     result["jobs_json_s"] = timeListing(testbed, plan.jobs);
+    result["status_s"] = secondsTaken([&] { testbed.solocron({"status"}); });
     testbed.stopNodes();
     result["longest_script_ms"] = meter.longestScript();
     return result;

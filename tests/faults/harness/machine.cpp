@@ -1,6 +1,7 @@
 #include "faults/harness/machine.h"
 
 #include "base/error.h"
+#include "faults/harness/ailments.h"
 
 #include <QFile>
 #include <QRegularExpression>
@@ -69,7 +70,8 @@ bool Machine::isLastRelease() const {
 }
 
 void Machine::writeJobs() const {
-    const QString text = isEmbedded() ? callbackFile(stage_.jobs) : jobFile(stage_.jobs, edition_, httpPort_);
+    const QString text = isEmbedded() ? callbackFile(stage_.jobs)
+                                      : jobFile(stage_.jobs, edition_, httpPort_) + ailingJobs(stage_);
     stage_.write(jobsFile_, text.toUtf8());
 }
 

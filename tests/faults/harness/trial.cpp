@@ -1,6 +1,7 @@
 #include "faults/harness/trial.h"
 
 #include "base/error.h"
+#include "faults/harness/ailments.h"
 #include "faults/harness/backend.h"
 #include "faults/harness/http_witness.h"
 #include "faults/harness/machine.h"
@@ -87,6 +88,9 @@ private:
             lanes.push_back(launch([&wire] { wire.causeFaults(); }));
         }
         lanes.push_back(launch([this, url = backend_.url()] { operate(stage_, url); }));
+        for (const Ailment ailment : {Ailment::Hang, Ailment::Lock, Ailment::Parent}) {
+            lanes.push_back(launch([this, ailment, url = backend_.url()] { ail(stage_, ailment, url); }));
+        }
         lanes.push_back(launch([this] { keepTime(); }));
         reporting([this] { backend_.causeFaults(); });
         join(lanes);
