@@ -9,7 +9,7 @@ struct Finding {
     enum class Level { Ok, Warning, Problem };
 
     /// version, eviction, memory, persistence, replicas, permissions, writes, scripts, namespace, nodes,
-    /// clocks, versions, definitions, jobs, alerts or locks.
+    /// clocks, versions, costs, definitions, jobs, alerts or locks.
     QString check;
     Level level = Level::Ok;
     QString message;

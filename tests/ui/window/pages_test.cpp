@@ -28,7 +28,7 @@ class PagesTest : public OneNodeSuite {
         schedule = "0 0 1 1 *"
         command = "true"
         [jobs.gated]
-        command = "echo first; until [ -e $DIR/gate ]; do sleep 0.05; done; echo second"
+        command = "echo '::progress 1/2 <b>waiting'; echo first; until [ -e $DIR/gate ]; do sleep 0.05; done; echo second"
         [jobs.retried]
         command = "false"
         retries = 1
@@ -107,6 +107,20 @@ private Q_SLOTS:
         desk_->awaitText("runOutcome", "Succeeded");
         QTest::keyClicks(&shown<QComboBox>(desk_->window, "outcome"), "Went");
         EVENTUALLY(keysOf(*desk_->table("runs").model()) == QStringList{failed.id});
+    }
+
+    void aRunsProgressIsLiveAndItsCostFollows() {
+        const auto shows = [this](const QString& text) {
+            return std::ranges::any_of(desk_->window.findChildren<QLabel*>(), [&](const QLabel* label) {
+                return label->isVisible() && label->text().contains(text);
+            });
+        };
+        cluster_->trigger("gated");
+        desk_->showPage("Runs");
+        clickRow(desk_->table("runs"), cluster_->awaitRunning("gated").id);
+        EVENTUALLY(shows("1/2 <b>waiting"));
+        cluster_->write("gate", {});
+        EVENTUALLY(shows(" of CPU · "));
     }
 
     void theTimelineLeadsToARun() {
