@@ -33,7 +33,7 @@ bool isFactOfAlert(const QString& name) {
 const QStringList& runFactNames() {
     static const QStringList names{"SOLOCRON_JOB",          "SOLOCRON_RUN_ID",  "SOLOCRON_NODE",
                                    "SOLOCRON_SCHEDULED_AT", "SOLOCRON_ATTEMPT", "SOLOCRON_FENCING_TOKEN",
-                                   "SOLOCRON_SHARD",        "SOLOCRON_SHARDS"};
+                                   "SOLOCRON_SHARD",        "SOLOCRON_SHARDS",  "SOLOCRON_KEY"};
     return names;
 }
 

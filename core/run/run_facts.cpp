@@ -5,7 +5,7 @@
 namespace solocron::run {
 
 TextMap placeholderFacts(const Job& job, const Run& run) {
-    TextMap facts;
+    TextMap facts{{"SOLOCRON_KEY", {}}};
     for (const Fact& fact : factsOf(job, run)) {
         facts.insert(fact.variable, fact.value);
     }
@@ -13,9 +13,7 @@ TextMap placeholderFacts(const Job& job, const Run& run) {
         facts.insert("SOLOCRON_PARAM_" + parameter.name.toUpper(),
                      parameter.defaultValue.value_or(QString()));
     }
-    for (const auto& [name, value] : run.params.asKeyValueRange()) {
-        facts.insert("SOLOCRON_PARAM_" + name.toUpper(), value);
-    }
+    facts.insert(demandVariables(run));
     return facts;
 }
 

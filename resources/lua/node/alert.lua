@@ -63,6 +63,12 @@ local function knows_target(node, job, channel)
     return entry == job.digest or entry == '!' .. job.digest
 end
 
+-- A node that has signed off would exit with the alert, which would then wait for its time to run out.
+local function may_caller_send(job, channel)
+    local node = roster.find(caller.holder)
+    return node and roster.is_active(node) and knows_target(node, job, channel)
+end
+
 local function is_present(node) return not (node.replaced or roster.is_absent(node)) end
 
 local function may_be_restarting(node) return now - node.seen_at < TIME_TO_RESTART end
@@ -108,7 +114,7 @@ local function serve(job, channel, handed)
     if not is_current(job, channel) then return rerouting.follow_definition(job, channel) end
     if age_of(alert) > (is_for_pings(job, channel) and PING_LIFETIME or clock.DAY) then
         give_up(job, channel, alert)
-    elseif knows_target(roster.find(caller.holder) or { name = caller.name }, job, channel) then
+    elseif may_caller_send(job, channel) then
         channels.make_due(channel, now + SENDING_TIME)
         table.insert(handed, { channel, json, job.digest or '' })
     elseif not has_other_sender(job, channel, is_present) then

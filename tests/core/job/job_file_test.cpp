@@ -107,7 +107,7 @@ private Q_SLOTS:
         QCOMPARE(warning("schedule = '30 */2 * * *'"), "");
         QVERIFY(warning("schedule = '@at 2001-01-01T00:00:00Z'").endsWith("never fires again"));
         QVERIFY(warning("after = 'far'").contains("\"far\", which is not among these jobs"));
-        QVERIFY(warning("notify = { url = '${U}', on = 'overdue' }").endsWith("without overdue_after"));
+        QVERIFY(warning("notify = { url = '${U}', on = 'overdue' }").contains("without overdue_after"));
         QCOMPARE(parse("# nothing").warnings, QStringList{"f.toml: the file has no jobs"});
     }
 

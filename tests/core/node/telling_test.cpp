@@ -90,21 +90,6 @@ private Q_SLOTS:
         EVENTUALLY(events(hook).mid(0, 3) == QStringList{"overdue", "recovered", "overdue"});
     }
 
-    void pingsFollowTheHealthchecksConvention() {
-        HttpServer hook;
-        Cluster cluster(job("work", "ping = '${HOOK}?a=1'", "[ -e $DIR/good ]"));
-        cluster.startNode("a", knowing(hook));
-        cluster.trigger("work");
-        cluster.awaitRecords("work", Outcome::Failed);
-        EVENTUALLY(hook.requests().size() == 2);
-        cluster.write("good", "");
-        cluster.trigger("work");
-        EVENTUALLY(hook.requests().size() == 4);
-        QByteArrayList targets;
-        std::ranges::transform(hook.requests(), std::back_inserter(targets), &HttpServer::Request::target);
-        QCOMPARE(targets.join(' '), "/s3cret/start?a=1 /s3cret/fail?a=1 /s3cret/start?a=1 /s3cret?a=1");
-    }
-
     void anHttpJobRunsAndNoSecretReachesRedis() {
         HttpServer service;
         service.respond(HttpServer::Reply::status(200, "done"));

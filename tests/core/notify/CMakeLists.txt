@@ -1,0 +1,2 @@
+solocron_tests(notify solocron_node solocron_test_cluster solocron_test_http)
+add_dependencies(test-notify solocron-guard solocron-release)
