@@ -82,7 +82,10 @@ Task<QString> jobWithRun(Console* console, Context* context, QStringList jobs, Q
     if (delayed) {
         co_return delayed->job;
     }
-    const RunQuery query{.jobs = jobs, .outcomes = {Outcome::Queued, Outcome::Running}, .limit = everyRecord};
+    const RunQuery query{.jobs = jobs,
+                         .outcomes = {Outcome::Queued, Outcome::Running},
+                         .limit = everyRecord,
+                         .withDelayed = false};
     const std::vector<Run> unfinished = co_await console->runs(query);
     if (const auto found = std::ranges::find(unfinished, id, &Run::id); found != unfinished.end()) {
         co_return found->job;
@@ -92,7 +95,8 @@ Task<QString> jobWithRun(Console* console, Context* context, QStringList jobs, Q
 }
 
 Task<std::vector<Run>> lookAtFiring(Console* console, QString job, QString firing) {
-    const RunQuery query{.jobs = {job}, .since = beforeDrawing(firing), .limit = everyRecord};
+    const RunQuery query{
+        .jobs = {job}, .since = beforeDrawing(firing), .limit = everyRecord, .withDelayed = false};
     const std::vector<Run> records = co_await console->runs(query);
     std::map<std::pair<int, QString>, Run> latest;
     for (const Run& run : records) {
