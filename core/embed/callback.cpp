@@ -48,6 +48,18 @@ int RunContext::shards() const {
     return impl_.shards;
 }
 
+std::map<std::string, std::string> RunContext::params() const {
+    std::map<std::string, std::string> values;
+    for (const auto& [name, value] : impl_.run.params.asKeyValueRange()) {
+        values.emplace(name.toStdString(), value.toStdString());
+    }
+    return values;
+}
+
+std::string RunContext::key() const {
+    return impl_.run.key.toStdString();
+}
+
 std::stop_token RunContext::stopToken() const {
     return impl_.stop;
 }

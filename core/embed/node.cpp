@@ -5,6 +5,7 @@
 #include "embed/log.h"
 #include "embed/node_thread.h"
 #include "embed/options.h"
+#include "embed/triggers.h"
 #include "job/job_file.h"
 
 #include <solocron/node.h>
@@ -61,6 +62,11 @@ public:
         return embed::takeLock(locks_, spec, options_.name);
     }
 
+    embed::Triggers& triggers() {
+        std::call_once(triggersMade_, [this] { triggers_.emplace(options_); });
+        return *triggers_;
+    }
+
 private:
     const node::Options options_;
     std::mutex mutex_;
@@ -68,6 +74,8 @@ private:
     node::Node::Callbacks callbacks_;
     std::once_flag locksMade_;
     std::shared_ptr<embed::LockThread> locks_;
+    std::once_flag triggersMade_;
+    std::optional<embed::Triggers> triggers_;
     std::optional<embed::NodeThread> thread_;
 };
 
@@ -130,6 +138,20 @@ void Node::stop() {
             thread->ended().wait();
         }
     }
+}
+
+TriggeredRun Node::trigger(std::string_view job, const TriggerOptions& options) {
+    return embed::checkingInput(
+        [&] { return impl_->triggers().trigger(embed::fromUtf8(job), {&options, 1}).front(); });
+}
+
+std::vector<TriggeredRun> Node::triggerMany(std::string_view job, const std::vector<TriggerOptions>& runs) {
+    return embed::checkingInput([&] { return impl_->triggers().trigger(embed::fromUtf8(job), runs); });
+}
+
+bool Node::cancel(std::string_view job, std::string_view key) {
+    return embed::checkingInput(
+        [&] { return impl_->triggers().cancel(embed::fromUtf8(job), embed::fromUtf8(key)); });
 }
 
 std::optional<Lock> Node::tryLock(const LockOptions& options) {

@@ -2,10 +2,12 @@
 
 #include <solocron/lock.h>
 #include <solocron/run_context.h>
+#include <solocron/trigger.h>
 
 #include <concepts>
 #include <functional>
 #include <map>
+#include <vector>
 
 namespace solocron {
 
@@ -78,6 +80,16 @@ public:
     void wait();
     /// Claims nothing more, and returns once the runs have ended; called by one of them, at once.
     void stop();
+
+    /// Queues a run of any job in the namespace, and returns once Redis has it. The run waits its turn, and
+    /// is never skipped for an overlap. It needs no start(), but some node must have stored the job. If it
+    /// throws because Redis did not answer, the run may exist: give it a key, and it is safe to try again.
+    TriggeredRun trigger(std::string_view job, const TriggerOptions& options = {});
+    /// The same for many runs, several times faster, with an answer for each. Bad input queues none of them;
+    /// after any other error, the first of them may exist.
+    std::vector<TriggeredRun> triggerMany(std::string_view job, const std::vector<TriggerOptions>& runs);
+    /// Drops the job's queued run with this key, or asks its running one to stop. False if there is none.
+    bool cancel(std::string_view job, std::string_view key);
 
     /// Nothing if someone else has the key. Throws if Redis cannot tell. It needs no start().
     [[nodiscard]] std::optional<Lock> tryLock(const LockOptions& options);

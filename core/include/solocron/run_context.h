@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -21,7 +22,7 @@ public:
     std::string job() const;
     std::string id() const;
     std::string node() const;
-    /// "schedule", "trigger", "backfill" or "after".
+    /// "schedule", "trigger", "backfill", "after" or "rerun".
     std::string cause() const;
     std::chrono::sys_time<std::chrono::milliseconds> scheduledAt() const;
     /// From 1.
@@ -31,6 +32,10 @@ public:
     /// From 0.
     int shard() const;
     int shards() const;
+    /// A value for each of the job's `params`.
+    std::map<std::string, std::string> params() const;
+    /// Empty unless its trigger gave one.
+    std::string key() const;
 
     /// Asks the callable to return: the run timed out, was cancelled or lost its lease.
     std::stop_token stopToken() const;

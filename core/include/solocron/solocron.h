@@ -7,3 +7,4 @@
 #include <solocron/log.h>
 #include <solocron/node.h>
 #include <solocron/run_context.h>
+#include <solocron/trigger.h>

@@ -51,20 +51,11 @@ void Dispatcher::lookAtQueue(const QString& job, Instant when) {
     const EntryPtr entry = book_.find(job);
     if (entry && entry->labelsMatch() && !entry->isOutdated()) {
         queues_.insert(job, std::min(when, queues_.value(job, when)));
+        if (when == Instant()) {
+            wokenFor_ += job;
+        }
         if (link_.phase.mayClaim()) {
             duty_.runAt(link_.when(when));
-        }
-    }
-}
-
-void Dispatcher::observe(const store::Beat& beat) {
-    for (const auto& [job, at] : beat.waiting) {
-        lookAtQueue(job, at);
-    }
-    for (const auto& [job, at] : beat.delayed) {
-        if (const EntryPtr entry = book_.find(job);
-            entry && (entry->isPreferred() || at <= beat.overdueUntil)) {
-            lookAtQueue(job, at);
         }
     }
 }
@@ -229,8 +220,9 @@ void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts)
             runs_.admit(entry, std::move(grant), batch.request.madeAt());
             lastGrantAt_ = batch.request.madeAt();
         }
+        const bool wasWoken = claims.empty() && wokenFor_.remove(entry->job()->name);
         // Any other node has lost a race for the job's delayed runs, and need not enter the next.
-        if (verdict.delayedAt && (entry->isPreferred() || !verdict.grants.empty())) {
+        if (verdict.delayedAt && (entry->isPreferred() || wasWoken || !verdict.grants.empty())) {
             lookAtQueue(entry->job()->name, *verdict.delayedAt);
         }
         if (verdict.kind == Kind::Done && !claims.empty()) {

@@ -3,6 +3,8 @@
 #include "node/duty.h"
 #include "node/holding/runs.h"
 
+#include <QSet>
+
 #include <deque>
 
 namespace solocron::node {
@@ -19,10 +21,8 @@ public:
 
     /// Call it when the agenda, the free slots or the right to claim has changed.
     void reconsider();
+    /// With no time, Redis has woken this node for the job.
     void lookAtQueue(const QString& job, Instant when);
-    /// Looks at the queues that the heartbeat shows. A delayed run is left to its job's preferred node until
-    /// it is overdue.
-    void observe(const store::Beat& beat);
     /// Redis may show runs as this node's that it does not hold.
     void freeStrayRuns();
     /// No claim's fate is unknown, and no stray run is left.
@@ -58,6 +58,7 @@ private:
     std::deque<EntryPtr> behind_;
     BootTime trickleAt_;
     QHash<QString, Instant> queues_;
+    QSet<QString> wokenFor_;
     bool isQueuesTurn_ = false;
     bool mayHaveStrays_ = false;
     BootTime lastGrantAt_;

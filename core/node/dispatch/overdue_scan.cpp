@@ -29,6 +29,15 @@ bool OverdueScan::observe(const store::Beat& beat) {
     return !foundWork || isRestartWanted_;
 }
 
+void OverdueScan::adoptDelayed(store::Beat& beat) const {
+    for (const store::TimedJob& delayed : beat.delayed) {
+        const EntryPtr entry = book_.find(delayed.job);
+        if (entry && (entry->isPreferred() || delayed.at <= beat.overdueUntil)) {
+            beat.waiting.push_back(delayed);
+        }
+    }
+}
+
 bool OverdueScan::mark(const store::TimedJob& overdue) {
     const EntryPtr entry = book_.find(overdue.job);
     if (!entry) {

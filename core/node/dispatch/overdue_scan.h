@@ -28,6 +28,10 @@ public:
     /// Notes in every entry how far its cursor is known to have come.
     void redisForgot();
 
+    /// Adds to the beat's waiting jobs those whose delayed runs are this node's to take: it is preferred, or
+    /// they are overdue.
+    void adoptDelayed(store::Beat& beat) const;
+
 private:
     bool mark(const store::TimedJob& overdue);
     void complete(Instant until);

@@ -49,7 +49,7 @@ store::BeatRequest Heartbeat::request() {
 Task<> Heartbeat::beat() {
     const BootTime sent = BootClock::now();
     const store::BeatRequest asked = request();
-    const store::Beat beat = co_await store::beat(&link_.session, asked);
+    store::Beat beat = co_await store::beat(&link_.session, asked);
     const auto self = std::ranges::find(beat.nodes, link_.session.holder(), &store::NodeRecord::holder);
     if (self == beat.nodes.end()) {
         throw Error("Redis has this node recorded as dead: restart it");
@@ -74,6 +74,7 @@ Task<> Heartbeat::beat() {
         duty_.runSoon();
     }
     duty_.runAt(sent + (isRecovering || hasMorePages ? 100ms : 1s));
+    scan_.adoptDelayed(beat);
     onBeat(beat, *self, BootClock::now() - std::exchange(lastBeatAt_, sent) > 4s);
     if (link_.phase.mayClaim() && sent >= readClockAt_) {
         readClockAt_ = sent + 3s;

@@ -58,8 +58,8 @@ Task<Beat> beat(NodeSession* session, BeatRequest request) {
     result.at = fromEpochMs(reply[15].number());
     result.isTidyingDue = reply[16].number() == 1;
     result.isExaminingDue = reply[17].number() == 1;
-    result.delayedVersion = reply[17][0].bytes;
-    result.delayed = timedJobs(reply[17][1]);
+    result.delayedVersion = reply[18][0].bytes;
+    result.delayed = timedJobs(reply[18][1]);
     co_return result;
 }
 

@@ -11,7 +11,6 @@ local queue = require_on_use 'lib.queue'
 local recovery = require 'lib.recovery'
 local roster = require 'lib.roster'
 local run_keys = require_on_use 'lib.run_keys'
-local text = require 'lib.text'
 
 -- Heartbeats show a node the runs that are due within SOON. Of one that is triggered later, a node must be told.
 local demands = { SOON = 2000 }
@@ -50,7 +49,7 @@ function demands.delay(job, entries)
     for _, candidate in ipairs(roster.eligible(job)) do
         if candidate.node.running < candidate.node.slots then table.insert(free, candidate.holder) end
     end
-    if free[1] then roster.wake(free[now % #free + 1], job.name .. ' ' .. text.digits(soonest)) end
+    if free[1] then roster.wake(free[now % #free + 1], job.name) end
 end
 
 -- For node/requeue.lua: a delayed run that Redis forgot. If its parts have started, lib/admission.lua finds that out.

@@ -62,6 +62,13 @@ public:
 
     Mode& deployed() { return number("--deploys", plan_->deploys, 4, "How many deploys, one a second"); }
 
+    Mode& queued() {
+        return number("--waiting", plan_->waiting, 0,
+                      "Delayed runs that wait; with 0, only speed is measured")
+            .number("--runs", plan_->runs, 1,
+                    "Delayed runs to queue and run in batches; a fifth as many one by one");
+    }
+
     Mode& flooded() {
         return number("--jobs", plan_->jobs, 1, "How many jobs flood")
             .number("--link", plan_->linkRate, 1000, "Bytes a second between the node and Redis");
@@ -111,6 +118,11 @@ void addModes(CLI::App& app) {
          "An every-second job beside a flood of output, on a slow link and with a log that is not read")
         .flooded()
         .timed();
+    Mode(app, "delayed", delayed, {.warmup = 5},
+         "What waiting runs cost, and how fast the library queues and runs them")
+        .sized()
+        .timed()
+        .queued();
     app.add_subcommand("dashboard", "Run solocron-bench-dashboard with the remaining arguments");
 }
 

@@ -20,6 +20,9 @@ struct Plan {
     int deploys = 200;
     /// In bytes a second.
     int linkRate = 250'000;
+    /// Delayed runs: those that wait throughout, and those that are queued and run.
+    int waiting = 1'000'000;
+    int runs = 100'000;
 };
 
 /// With `sampleEvery`, it is the mode `soak`.
@@ -32,5 +35,6 @@ QJsonObject overload(const Plan& plan);
 QJsonObject reload(const Plan& plan);
 QJsonObject churn(const Plan& plan);
 QJsonObject flood(const Plan& plan);
+QJsonObject delayed(const Plan& plan);
 
 } // namespace solocron::bench

@@ -8,9 +8,10 @@ void demandAll(Rig& rig, const Caller& node, const std::vector<Demand>& demands)
 }
 
 Caller& addNodeWithDelayedRuns(Rig& rig) {
-    Caller& a = rig.add("a", {defined("job", "params.n.default = '0'", "")});
-    demandAll(rig, a,
-              {{.in = 1s, .key = "first"}, {.params = {{"n", "1"}}, .in = 1s}, {.in = 1h, .key = "last"}});
+    Caller& a = rig.add("a", {defined("job", "params.n.default = '0'\noverlap = 'allow'", "")});
+    demandAll(
+        rig, a,
+        {{.in = 1s, .key = "first"}, {.params = {{"n", "1"}}, .in = 1s}, {.in = 30 * 24h, .key = "last"}});
     return a;
 }
 
