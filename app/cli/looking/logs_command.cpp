@@ -76,7 +76,8 @@ void addLogsCommand(CLI::App& app) {
         ->type_name("ID")
         ->needs(job);
     CLI::Option* grep =
-        addText(command, "--grep", options->grep, "Print the lines of kept output that have this text");
+        addText(command, "--grep", options->grep, "Print the lines of kept output that have this text")
+            ->type_name("TEXT");
     addFlag(command, "-f,--follow", options->follow, "Keep printing until the run ends")->excludes(grep);
     addFlag(command, "-i,--ignore-case", options->ignoreCase, "Match in any letter case")->needs(grep);
     addWhen(command, "--since", options->since, "Leave out the runs that ended earlier")->needs(grep);

@@ -46,7 +46,7 @@ void listUpcoming(Console& console, const UpcomingOptions& options) {
     } else {
         const auto toRow = [now](const client::Upcoming& item) { return upcomingRow(item, now); };
         printRows(listing.items, {"TIME", "WHEN", "JOB", "CAUSE", "RUN", "NOTE"}, toRow,
-                  "nothing is to start by then");
+                  "nothing is to start by then", {"WHEN", "CAUSE"});
     }
     if (listing.hasMore) {
         printCutNotice("first", std::ssize(listing.items), "a GLOB or --tag");

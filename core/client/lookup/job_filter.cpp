@@ -11,8 +11,8 @@ JobFilter::JobFilter(const QString& glob, QStringList tags, QList<Health> health
     }
     name_ = QRegularExpression::fromWildcard(glob, Qt::CaseInsensitive);
     if (!name_.isValid()) {
-        throw InputError(QString("\"%1\" is not a pattern of names: %2; use *, ? and […], as in 'report-*'")
-                             .arg(glob.left(80), name_.errorString()));
+        throw InputError(QString("\"%1\" is not a pattern of names; use *, ? and […], as in 'report-*'")
+                             .arg(glob.left(80)));
     }
 }
 

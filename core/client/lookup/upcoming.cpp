@@ -3,6 +3,7 @@
 #include "client/console.h"
 #include "client/context.h"
 #include "client/diagnosis/judgement.h"
+#include "client/diagnosis/wording.h"
 #include "client/json.h"
 #include "client/lookup/job_filter.h"
 #include "client/reading/history.h"
@@ -16,15 +17,36 @@ QString unservedNote(const JobStatus& job) {
     return job.state == JobState::Unserved ? "unserved: " + job.reason : QString();
 }
 
+QString firingNote(const JobStatus& job) {
+    const std::optional<Duration> delay = job.definition->schedule.fixedDelay();
+    if (!delay || job.state == JobState::Unserved) {
+        return unservedNote(job);
+    }
+    return QString(job.running.empty() ? "and then %1 after each run ends"
+                                       : "at the earliest: %1 after its run ends")
+        .arg(roughly(*delay));
+}
+
+/// The first firing from `resumed` on. With `@delay`, each skipped firing is followed by one a delay later.
+std::optional<Instant> firingAfterPause(const Schedule& schedule, Instant skipped, Instant resumed) {
+    const std::optional<Duration> delay = schedule.fixedDelay();
+    if (!delay) {
+        return schedule.next(resumed - 1ms);
+    }
+    return schedule.allowedFrom(skipped + (resumed - skipped + *delay - 1ms) / *delay * *delay);
+}
+
 /// The job's first firing that no pause covers. Both its own pause and the namespace's may hold.
 std::optional<Instant> firstUnpausedFiring(const JobStatus& job, const std::optional<Pause>& pauseOfAll) {
-    std::optional<Instant> firing = job.nextAt;
+    const Schedule& schedule = job.definition->schedule;
+    std::optional<Instant> firing =
+        job.nextAt && schedule.fixedDelay() ? schedule.allowedFrom(*job.nextAt) : job.nextAt;
     for (const std::optional<Pause>& pause : {job.pause, pauseOfAll}) {
         if (pause && !pause->until) {
             return {};
         }
         if (pause && firing && *firing < *pause->until) {
-            firing = job.definition->schedule.next(*pause->until - 1ms);
+            firing = firingAfterPause(schedule, *firing, *pause->until);
         }
     }
     return firing;
@@ -48,7 +70,7 @@ std::vector<Upcoming> firingsUntil(const std::vector<JobStatus>& jobs, const sto
     while (!turns.empty() && std::ssize(firings) < limit) {
         const auto [at, job] = turns.top();
         turns.pop();
-        firings.push_back({.job = job->name, .at = at, .note = unservedNote(*job)});
+        firings.push_back({.job = job->name, .at = at, .note = firingNote(*job)});
         expect(*job, job->definition->schedule.next(std::max(at, meta.now)));
     }
     return firings;
