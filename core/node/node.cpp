@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "node/dispatch/dispatcher.h"
 #include "node/dispatch/placement.h"
+#include "node/health/examiner.h"
 #include "node/holding/progress_sender.h"
 #include "node/holding/renewer.h"
 #include "node/holding/reporter.h"
@@ -97,6 +98,7 @@ public:
                           return publisher.isDone() && renewer.hasTakenBackAll() && dispatcher.isSettled();
                       }};
     Tidier tidier{link};
+    Examiner examiner{link, runs, [this] { return publisher.isDone(); }};
     WakeListener listener{link};
     Alerter alerter{link, book};
     Pinger pinger{std::bind_front(&Alerter::notePart, &alerter), [this] { link.waiters.wakeAll(); }};
@@ -201,6 +203,7 @@ private:
         if (beat.isTidyingDue && !shutdown.hasBegun()) {
             tidier.tidySoon();
         }
+        examiner.observe(beat.isExaminingDue);
         shutdown.observe(self);
         if (!hasBeenReady && whyNotReady().isEmpty()) {
             hasBeenReady = true;
