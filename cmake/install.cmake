@@ -30,6 +30,7 @@ if(SOLOCRON_PROGRAMS)
     solocron_install_program(solocron node)
     configure_file(cmake/install_service.cmake.in install_service.cmake @ONLY)
     install(SCRIPT ${PROJECT_BINARY_DIR}/install_service.cmake COMPONENT node)
+    install(DIRECTORY resources/monitoring/ DESTINATION ${CMAKE_INSTALL_DATADIR}/solocron COMPONENT node)
     install(DIRECTORY docs/ resources/examples TYPE DOC COMPONENT node)
 endif()
 

@@ -16,6 +16,7 @@
 #include "node/notify/pinger.h"
 #include "node/recovery/queue_memory.h"
 #include "node/recovery/recovery.h"
+#include "node/telemetry/cluster_metrics.h"
 #include "node/telemetry/journal.h"
 #include "node/telemetry/probe_server.h"
 
@@ -46,8 +47,11 @@ public:
         connectJobs();
         connectRedis();
         if (!link.options.listen.isEmpty()) {
-            probes.emplace(link.options.listen, ProbeServer::Answers{[this] { return whyNotReady(); },
-                                                                     [this] { return metrics(); }});
+            clusterMetrics.emplace(link, runs, journal.metrics().jobs());
+            probes.emplace(link.options.listen,
+                           ProbeServer::Answers{[this] { return whyNotReady(); },
+                                                [this] { return metrics() + clusterMetrics->text(); },
+                                                std::bind_front(&ClusterMetrics::refresh, &*clusterMetrics)});
         }
         recovery.join();
     }
@@ -103,6 +107,7 @@ public:
     Alerter alerter{link, book};
     Pinger pinger{std::bind_front(&Alerter::notePart, &alerter), [this] { link.waiters.wakeAll(); }};
     Shutdown shutdown;
+    std::optional<ClusterMetrics> clusterMetrics;
     std::optional<ProbeServer> probes;
     bool hasBeenReady = false;
 
@@ -217,7 +222,6 @@ private:
     }
 
     QByteArray metrics() {
-        journal.keepOnly(book);
         return journal.metrics().text({.isReady = link.phase.mayClaim(),
                                        .running = runs.going(),
                                        .slots = link.options.slots,
@@ -239,7 +243,7 @@ Node::~Node() = default;
 
 void Node::setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks) {
     impl_->book.replace(jobs, callbacks, impl_->link.options.labels);
-    impl_->journal.keepOnly(impl_->book);
+    impl_->journal.jobsLoaded(impl_->book);
     impl_->publisher.jobsChanged();
     impl_->placement.reconsider();
     impl_->heartbeat.setRejectedReload({});
@@ -251,7 +255,7 @@ void Node::setClusterTargets(const QList<NotifySpec>& targets) {
 }
 
 void Node::rejectReload(const QString& error) {
-    log::error("cannot load the job files; keeping the jobs from before", {{"error", error}});
+    impl_->journal.reloadRejected(error);
     impl_->heartbeat.setRejectedReload(error);
 }
 

@@ -26,7 +26,7 @@ void Journal::ended(const Run& run, const run::Result& result, Instant at) {
     }
     const Duration length = std::max(0ms, at - run.startedAt.value_or(at));
     if (metrics_) {
-        metrics_->observeEnd(run.job, result.outcome, length, at);
+        metrics_->jobs().observeEnd(run.job, result.outcome, length);
     }
     const bool isGood = result.outcome == Outcome::Succeeded || result.outcome == Outcome::Cancelled;
     if (log::enabled(isGood ? log::Level::Info : log::Level::Warning)) {
@@ -40,7 +40,7 @@ void Journal::ended(const Run& run, const run::Result& result, Instant at) {
 
 void Journal::recorded(const QString& job, Outcome outcome, const QString& reason, qint64 count) {
     if (metrics_) {
-        metrics_->countOutcome(job, outcome, count);
+        metrics_->jobs().countOutcome(job, outcome, count);
     }
     const bool isSkip = outcome == Outcome::Skipped;
     if (isSkip && std::exchange(lastSkip_[job], reason) == reason) {
@@ -78,11 +78,19 @@ void Journal::outputShed(qint64 bytes, const QString& why) {
     }
 }
 
-void Journal::keepOnly(const JobBook& book) {
-    const auto isGone = [&book](const QString& job) { return !book.entries().contains(job); };
-    lastSkip_.removeIf([&](const decltype(lastSkip_)::iterator& skip) { return isGone(skip.key()); });
+void Journal::jobsLoaded(const JobBook& book) {
+    lastSkip_.removeIf(
+        [&book](const decltype(lastSkip_)::iterator& skip) { return !book.entries().contains(skip.key()); });
     if (metrics_) {
-        metrics_->dropJobs(isGone);
+        metrics_->jobs().setJobs(book.entries().keys());
+        metrics_->observeLoad(false);
+    }
+}
+
+void Journal::reloadRejected(const QString& error) {
+    log::error("cannot load the job files; keeping the jobs from before", {{"error", error}});
+    if (metrics_) {
+        metrics_->observeLoad(true);
     }
 }
 

@@ -22,7 +22,8 @@ public:
     /// It is logged once a minute, and counted every time.
     void outputShed(qint64 bytes, const QString& why);
     /// Drops what it holds of jobs that the node no longer has.
-    void keepOnly(const JobBook& book);
+    void jobsLoaded(const JobBook& book);
+    void reloadRejected(const QString& error);
 
     /// Only if it keeps them.
     Metrics& metrics() { return *metrics_; }

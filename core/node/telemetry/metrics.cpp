@@ -6,17 +6,10 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
-#include <QHash>
-
-#include <map>
-
 namespace solocron::node {
 namespace {
 
 using Buckets = prometheus::Histogram::BucketBoundaries;
-
-/// Prometheus uses `job` for the scrape target.
-constexpr const char* jobLabel = "job_name";
 
 double inSeconds(Duration length) {
     return std::chrono::duration<double>(length).count();
@@ -27,13 +20,6 @@ void raiseTo(prometheus::Counter& counter, qint64 count) {
 }
 
 } // namespace
-
-/// Those of one job. They belong to their families.
-struct JobSeries {
-    std::map<Outcome, prometheus::Counter*> runs;
-    prometheus::Histogram* duration = nullptr;
-    prometheus::Gauge* lastSuccess = nullptr;
-};
 
 struct Metrics::Families {
     template <typename Metric>
@@ -51,19 +37,14 @@ struct Metrics::Families {
     }
 
     prometheus::Registry registry;
-    QHash<QString, JobSeries> byJob;
-    prometheus::Family<prometheus::Counter>& runs =
-        family(prometheus::BuildCounter(), "solocron_runs_total",
-               "Runs that ended here, and firings recorded here as not run.");
     prometheus::Histogram& lateness =
         family(prometheus::BuildHistogram(), "solocron_run_lateness_seconds",
                "From a firing's scheduled time to the start of its first attempt.")
             .Add({}, Buckets{0.001, 0.005, 0.025, 0.1, 0.5, 2, 10, 60, 600});
-    prometheus::Family<prometheus::Histogram>& duration =
-        family(prometheus::BuildHistogram(), "solocron_run_duration_seconds", "How long runs took.");
-    prometheus::Family<prometheus::Gauge>& lastSuccess =
-        family(prometheus::BuildGauge(), "solocron_last_success_timestamp_seconds",
-               "When the job last succeeded on this node.");
+    prometheus::Counter& rejectedReloads =
+        counter("solocron_rejected_reloads_total", "Times that the job files could not be loaded again.");
+    prometheus::Gauge& reloadRejected =
+        gauge("solocron_reload_rejected", "1 while the node keeps earlier jobs because its files are wrong.");
     prometheus::Counter& redisErrors = counter("solocron_redis_errors_total", "Calls to Redis that failed.");
     prometheus::Counter& scriptErrors = counter(
         "solocron_script_errors_total", "Steps that scripts left out because of unexpected data in Redis.");
@@ -90,42 +71,13 @@ Metrics::Metrics() : families_(std::make_unique<Families>()) {}
 
 Metrics::~Metrics() = default;
 
-void Metrics::countOutcome(const QString& job, Outcome outcome, qint64 count) {
-    prometheus::Counter*& runs = families_->byJob[job].runs[outcome];
-    if (runs == nullptr) {
-        runs = &families_->runs.Add({{jobLabel, job.toStdString()}, {"outcome", nameOf(outcome).data()}});
-    }
-    runs->Increment(double(count));
-}
-
 void Metrics::observeStart(Duration lateness) {
     families_->lateness.Observe(inSeconds(lateness));
 }
 
-void Metrics::observeEnd(const QString& job, Outcome outcome, Duration length, Instant at) {
-    const prometheus::Labels labels{{jobLabel, job.toStdString()}};
-    countOutcome(job, outcome, 1);
-    JobSeries& series = families_->byJob[job];
-    series.duration = &families_->duration.Add(labels, Buckets{0.1, 1, 10, 60, 600, 3600});
-    series.duration->Observe(inSeconds(length));
-    if (outcome == Outcome::Succeeded) {
-        series.lastSuccess = &families_->lastSuccess.Add(labels);
-        series.lastSuccess->Set(inSeconds(at.time_since_epoch()));
-    }
-}
-
-void Metrics::dropJobs(const std::function<bool(const QString& job)>& isGone) {
-    families_->byJob.removeIf([&](const QHash<QString, JobSeries>::iterator& series) {
-        if (!isGone(series.key())) {
-            return false;
-        }
-        for (const auto& [outcome, runs] : series->runs) {
-            families_->runs.Remove(runs);
-        }
-        families_->duration.Remove(series->duration);
-        families_->lastSuccess.Remove(series->lastSuccess);
-        return true;
-    });
+void Metrics::observeLoad(bool isRejected) {
+    families_->rejectedReloads.Increment(isRejected ? 1 : 0);
+    families_->reloadRejected.Set(isRejected ? 1 : 0);
 }
 
 void Metrics::countDroppedOutput(qint64 bytes) {
@@ -150,7 +102,8 @@ QByteArray Metrics::text(const Readings& readings) {
     raiseTo(families_->droppedLogLines, readings.droppedLogLines);
     raiseTo(families_->droppedPings, readings.droppedPings);
     families_->unsentOutput.Set(double(readings.unsentOutputBytes));
-    return QByteArray::fromStdString(prometheus::TextSerializer().Serialize(families_->registry.Collect()));
+    return QByteArray::fromStdString(prometheus::TextSerializer().Serialize(families_->registry.Collect())) +
+           jobs_.text();
 }
 
 } // namespace solocron::node

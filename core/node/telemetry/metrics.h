@@ -1,8 +1,7 @@
 #pragma once
 
-#include "job/run.h"
+#include "node/telemetry/job_metrics.h"
 
-#include <functional>
 #include <memory>
 
 namespace solocron::node {
@@ -14,14 +13,14 @@ public:
     ~Metrics();
     Q_DISABLE_COPY_MOVE(Metrics)
 
-    void countOutcome(const QString& job, Outcome outcome, qint64 count);
+    JobMetrics& jobs() { return jobs_; }
+
     void observeStart(Duration lateness);
-    void observeEnd(const QString& job, Outcome outcome, Duration length, Instant at);
+    /// Of the job files.
+    void observeLoad(bool isRejected);
     void countRedisError();
     void countScriptError();
     void countDroppedOutput(qint64 bytes);
-    /// Removes those jobs' series.
-    void dropJobs(const std::function<bool(const QString& job)>& isGone);
 
     /// What others keep count of.
     struct Readings {
@@ -40,6 +39,7 @@ public:
 private:
     struct Families;
     std::unique_ptr<Families> families_;
+    JobMetrics jobs_;
 };
 
 } // namespace solocron::node

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/shortage.h"
 
+#include <QPointer>
 #include <QTcpSocket>
 #include <QTimer>
 #include <QUrl>
@@ -78,10 +79,18 @@ void ProbeServer::answer(QTcpSocket* socket) {
     if (!isWhole || socket->state() != QTcpSocket::ConnectedState) {
         return;
     }
-    const auto [status, body] = respond(socket->readAll().split('\r').first());
-    socket->write(probeHeader(status, body));
-    socket->write(request.startsWith("HEAD ") ? QByteArray() : body);
-    socket->disconnectFromHost();
+    QObject::disconnect(socket, &QTcpSocket::readyRead, socket, nullptr);
+    const QByteArrayList words = socket->readAll().split('\r').first().split(' ');
+    const QByteArray path = words.value(1).split('?').value(0);
+    const auto send = [this, client = QPointer(socket), method = words.first(), path] {
+        if (client) {
+            const auto [status, body] = respond(method, path);
+            client->write(probeHeader(status, body));
+            client->write(method == "HEAD" ? QByteArray() : body);
+            client->disconnectFromHost();
+        }
+    };
+    path == "/metrics" ? answers_.prepareMetrics(send) : send();
 }
 
 /// Clients that ask faster than a tenth of the event loop can answer get the last text again.
@@ -93,10 +102,8 @@ QByteArray ProbeServer::metrics() {
     return lastMetrics_;
 }
 
-ProbeServer::Response ProbeServer::respond(const QByteArray& requestLine) {
-    const QByteArrayList words = requestLine.split(' ');
-    const QByteArray path = words.value(1).split('?').value(0);
-    if (words.first() != "GET" && words.first() != "HEAD") {
+ProbeServer::Response ProbeServer::respond(const QByteArray& method, const QByteArray& path) {
+    if (method != "GET" && method != "HEAD") {
         return {"405 Method Not Allowed\r\nAllow: GET, HEAD", "use GET\n"};
     }
     if (path == "/healthz") {

@@ -15,6 +15,8 @@ public:
         /// Empty when the node is ready.
         std::function<QString()> whyNotReady;
         std::function<QByteArray()> metrics;
+        /// Calls its argument, at once or within a few seconds, when `metrics` has what it needs.
+        std::function<void(std::function<void()>)> prepareMetrics;
     };
 
     /// `address` is host:port, or :port for every interface. Throws InputError, or Error if it is in use.
@@ -28,7 +30,7 @@ private:
 
     void serve(QTcpSocket* socket);
     void answer(QTcpSocket* socket);
-    Response respond(const QByteArray& requestLine);
+    Response respond(const QByteArray& method, const QByteArray& path);
     QByteArray metrics();
 
     Answers answers_;
