@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "node/notify/pinger.h"
+#include "store/records.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

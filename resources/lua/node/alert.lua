@@ -73,9 +73,9 @@ local function is_present(node) return not (node.replaced or roster.is_absent(no
 
 local function may_be_restarting(node) return now - node.seen_at < TIME_TO_RESTART end
 
-local function has_other_sender(job, channel, counts)
-    for holder, node in pairs(roster.all()) do
-        if holder ~= caller.holder and counts(node) and knows_target(node, job, channel) then return true end
+local function has_sender(job, channel, counts)
+    for _, node in pairs(roster.all()) do
+        if counts(node) and knows_target(node, job, channel) then return true end
     end
     return false
 end
@@ -97,7 +97,7 @@ end
 -- A job that was removed may come back while it is parked. After that, nobody waits for its alerts.
 local function do_without_sender(job, channel, alert)
     if is_for_pings(job, channel) or jobs.is_gone(job) then return channels.clear(channel) end
-    if has_other_sender(job, channel, may_be_restarting) then return channels.make_due(channel, now + LEAST_DELAY) end
+    if has_sender(job, channel, may_be_restarting) then return channels.make_due(channel, now + LEAST_DELAY) end
     if job.name == channels.CLUSTER then
         if cluster_alerts.have_targets() then return rerouting.follow_cluster(channel) end
     elseif not job.retired then
@@ -117,7 +117,7 @@ local function serve(job, channel, handed)
     elseif may_caller_send(job, channel) then
         channels.make_due(channel, now + SENDING_TIME)
         table.insert(handed, { channel, json, job.digest or '' })
-    elseif not has_other_sender(job, channel, is_present) then
+    elseif not has_sender(job, channel, is_present) then
         do_without_sender(job, channel, alert)
     end
 end
