@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/time.h"
+
 #include <QStringList>
 
 #include <vector>
@@ -12,6 +14,7 @@ struct GroupStatus {
         QString job;
         QString runId;
         QString node;
+        Instant since;
     };
 
     QString name;

@@ -162,7 +162,8 @@ void NewJobDialog::previewSchedule() {
             lines.append(fullTimeText(*firing));
         }
         words_->setText(schedule.describe());
-        firings_->setText(lines.isEmpty() ? "It never fires." : lines.join('\n'));
+        const QString otherwise = schedule.fixedDelay() ? "The first run comes at once." : "It never fires.";
+        firings_->setText(lines.isEmpty() ? otherwise : lines.join('\n'));
         notice_->say({Glyph::Alert, Tone::Warning}, capitalised(schedule.warnings().join(' ')));
     } catch (const InputError& error) {
         words_->setText(oneLine(capitalised(error.message())));

@@ -1,5 +1,7 @@
 #include "ui/models/locks_model.h"
 
+#include "client/diagnosis/wording.h"
+#include "client/reading/group_reader.h"
 #include "ui/models/words.h"
 
 namespace solocron::ui {
@@ -7,6 +9,25 @@ namespace {
 
 using client::LockKind;
 using client::LockStatus;
+
+Cell groupCell(const client::GroupStatus& group, int column) {
+    switch (column) {
+    case LocksModel::KeyColumn:
+        return {.text = oneLine(group.name),
+                .detail = QString("Group · limit %1").arg(group.limit),
+                .look = {Glyph::Lock, Tone::Busy},
+                .strong = true};
+    case LocksModel::HolderColumn:
+        return {QString("%1 of %2 taken").arg(group.holders.size()).arg(group.limit),
+                oneLine(holdersText(group))};
+    case LocksModel::ValueColumn:
+        return {group.waiting.isEmpty() ? "No job waits"
+                                        : client::counted(group.waiting.size(), "job") + " waiting",
+                oneLine(client::listed(group.waiting))};
+    default:
+        return {};
+    }
+}
 
 Cell lockKeyCell(const LockStatus& lock) {
     static constexpr std::array kinds{"Lease", "Named lock", "ShedLock", "Redisson", "Plain key"};
@@ -64,6 +85,9 @@ QString LocksModel::keyOf(const LockStatus& lock) const {
 }
 
 Cell LocksModel::cell(const LockStatus& lock, int column) const {
+    if (lock.group) {
+        return groupCell(*lock.group, column);
+    }
     switch (column) {
     case KeyColumn:
         return lockKeyCell(lock);
@@ -91,7 +115,8 @@ SortKey LocksModel::sortKey(const LockStatus& lock, int column) const {
 }
 
 QString LocksModel::searchText(const LockStatus& lock) const {
-    return dotted({QString::fromUtf8(lock.key), lock.holder, lock.job, QString::fromUtf8(lock.value)});
+    return dotted({QString::fromUtf8(lock.key), lock.holder, lock.job, QString::fromUtf8(lock.value),
+                   lock.group ? holdersText(*lock.group) : QString()});
 }
 
 } // namespace solocron::ui

@@ -50,7 +50,9 @@ void offerJobActions(const Actions& actions, Session& session, const Selection& 
     const auto inUse = [](const JobStatus& job) { return job.state != JobState::Retired; };
     const auto busy = [](const JobStatus& job) { return !job.running.empty() || job.queued > 0; };
     const auto pausable = [&](const JobStatus& job) { return inUse(job) && !hasOwnPause(job); };
-    const auto scheduled = [&](const JobStatus& job) { return inUse(job) && !job.schedule.isEmpty(); };
+    const auto scheduled = [&](const JobStatus& job) {
+        return inUse(job) && !job.schedule.isEmpty() && !job.definition->schedule.fixedDelay();
+    };
     const auto abandoned = [&](const JobStatus& job) { return !inUse(job) || job.eligibleNodes == 0; };
     const QString refusal = session.refusal();
     const bool one = selection.jobs.size() == 1;
@@ -99,7 +101,8 @@ void Actions::update(Session& session, const Selection& selection) const {
     offer(resumeAll, refusal, paused, "The namespace is not paused.");
     offer(drain, refusal, node != nullptr && !node->drained, "Select a node that is not drained.");
     offer(undrain, refusal, node != nullptr && node->drained, "Select a drained node.");
-    offer(release, refusal, session.locks().find(selection.lock) != nullptr, "Select a lock.");
+    const client::LockStatus* lock = session.locks().find(selection.lock);
+    offer(release, refusal, lock != nullptr && !lock->group, "Select a lock.");
     offer(newJob, {}, session.isOpen(), "Connect first.");
 }
 

@@ -175,7 +175,8 @@ void JobPane::showFirings(const client::JobStatus& job) {
         const bool paused = job.pause && (!job.pause->until || *firing < *job.pause->until);
         facts.append({paused ? "paused" : relativeText(*firing, now), fullTimeText(*firing)});
     }
-    firings_->setFacts(facts.isEmpty() ? Facts::List{{"None", scheduleText(job)}} : facts);
+    const QString otherwise = schedule.fixedDelay() ? "Each" : "None";
+    firings_->setFacts(facts.isEmpty() ? Facts::List{{otherwise, scheduleText(job)}} : facts);
 }
 
 void JobPane::showDefinition(const client::JobStatus& job) {

@@ -71,7 +71,7 @@ void LocksPage::refresh() {
                                         : "See the locks that you already have",
                                     "To see the keys of ShedLock, Redisson or a SETNX recipe, give a pattern "
                                     "below and choose Watch. "
-                                    "Solocron's own leases appear while their runs last."}));
+                                    "Solocron's own leases and groups appear while their runs last."}));
     showPatterns();
     animate();
 }

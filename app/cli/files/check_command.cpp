@@ -14,7 +14,7 @@ struct CheckOptions {
 };
 
 QStringList checkedRow(const JobPtr& job) {
-    const auto next = job->schedule.next(wallClock());
+    const auto next = job->schedule.first(wallClock());
     QStringList ways{job->schedule.describe()};
     if (!job->after.isEmpty()) {
         ways = next ? ways : QStringList();

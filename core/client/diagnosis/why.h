@@ -18,6 +18,7 @@ struct Situation {
     std::optional<Run> firstQueued;
     /// Its leases and its named lock, where they are held.
     std::vector<LockStatus> locks;
+    std::optional<GroupStatus> group;
     /// The jobs of its `after` that have yet to succeed.
     QStringList awaited;
 

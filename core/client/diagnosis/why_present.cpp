@@ -88,8 +88,30 @@ QString tellLock(const Situation& situation) {
     return {};
 }
 
+QString tellGroup(const Situation& situation) {
+    const std::optional<GroupStatus>& group = situation.group;
+    const bool wantsPlace = situation.job.queued > 0 || situation.job.running.empty();
+    if (!group || !wantsPlace || std::ssize(group->holders) < group->limit) {
+        return {};
+    }
+    QStringList holders;
+    for (const GroupStatus::Holder& holder : group->holders) {
+        holders += QString("%1 (run %2 on %3, %4 so far)")
+                       .arg(holder.job, holder.runId, holder.node, roughly(situation.now() - holder.since));
+    }
+    const qsizetype place = group->waiting.indexOf(situation.job.name);
+    const QString turn = place < 0    ? QString()
+                         : place == 0 ? "; it is first in line"
+                                      : "; it is in line behind " + listed(group->waiting.first(place));
+    return QString("its group %1, with a limit of %2, is held by %3%4")
+        .arg(group->name, QString::number(group->limit), listed(holders, 5), turn);
+}
+
 QString tellOverlap(const Situation& situation) {
     const JobStatus& job = situation.job;
+    if (job.definition->schedule.fixedDelay()) {
+        return {};
+    }
     const auto holding = std::ranges::find_if(
         job.running, [](const Run& each) { return !each.reason.startsWith("its lease"); });
     if (holding == job.running.end() || job.definition->overlap == Overlap::Allow) {
@@ -162,10 +184,32 @@ QString tellOverdue(const Situation& situation) {
     return situation.job.overdue ? "it is overdue: " + situation.job.overdueReason : QString();
 }
 
+/// The cursor of a @delay job says when it fires only while the job is at rest.
+QString tellNextAfterDelay(const Situation& situation) {
+    const JobStatus& job = situation.job;
+    const QString delay = roughly(*job.definition->schedule.fixedDelay());
+    if (job.pause) {
+        return "the next firing comes within " + delay + " of the end of the pause";
+    }
+    if (!job.running.empty()) {
+        const Run& run = job.running.front();
+        return QString("the next firing comes %1 after run %2 on %3 has ended").arg(delay, run.id, run.node);
+    }
+    if (const auto& run = situation.firstQueued;
+        run && (run->attempt > 1 || run->readyAt <= situation.now())) {
+        return "the next firing comes " + delay + " after the queued run has ended";
+    }
+    const auto next = job.nextAt ? job.definition->schedule.allowedFrom(*job.nextAt) : std::nullopt;
+    return next ? "the next firing is at " + moment(*next, situation.now())
+                : "its schedule has no more firings";
+}
+
 QString tellNext(const Situation& situation) {
     const JobStatus& job = situation.job;
     QStringList ways;
-    if (!job.schedule.isEmpty()) {
+    if (job.definition->schedule.fixedDelay()) {
+        ways += tellNextAfterDelay(situation);
+    } else if (!job.schedule.isEmpty()) {
         const Instant free = job.pause ? job.pause->until.value_or(situation.now()) - 1ms : situation.now();
         const auto next = job.nextAt && *job.nextAt > free ? job.nextAt : job.definition->schedule.next(free);
         if (!next) {
@@ -195,7 +239,7 @@ QString explainPresent(const Situation& situation) {
     }
     QStringList clauses;
     for (const auto tell : {tellPause, tellUnserved, tellRecovery, tellLock, tellFreedRun, tellOverlap,
-                            tellQueue, tellFullNodes, tellNodeError}) {
+                            tellQueue, tellGroup, tellFullNodes, tellNodeError}) {
         clauses += tell(situation);
     }
     clauses.removeAll(QString());

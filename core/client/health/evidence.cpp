@@ -1,6 +1,9 @@
 #include "client/health/evidence.h"
 
 #include "client/activity.h"
+#include "client/diagnosis/judgement.h"
+#include "client/health/symptoms.h"
+#include "client/reading/group_state.h"
 #include "client/reading/history.h"
 #include "job/slowness.h"
 
@@ -87,17 +90,7 @@ void inquireAbout(Inquiry& inquiry, const JobCase& jobCase, Evidence& into, cons
     }
 }
 
-} // namespace
-
-bool wantsEvidence(const JobCase& jobCase, Instant now) {
-    const JobStatus& job = jobCase.job;
-    return job.state != JobState::Retired &&
-           (hasOpenProblems(jobCase) || mayAwaitSome(jobCase) ||
-            (job.state == JobState::Active &&
-             (hasLongRun(job, now) || wasLastPassedOver(job) || job.queued > 0)));
-}
-
-Task<> gatherEvidence(store::Store* store, std::vector<JobCase*> cases, Instant now) {
+Task<> gatherRecords(store::Store* store, std::vector<JobCase*> cases, Instant now) {
     std::erase_if(cases, [now](const JobCase* each) { return each->evidence || !wantsEvidence(*each, now); });
     std::vector<Evidence> found(cases.size());
     Inquiry inquiry;
@@ -112,6 +105,77 @@ Task<> gatherEvidence(store::Store* store, std::vector<JobCase*> cases, Instant 
     }
     for (size_t index = 0; index < cases.size(); ++index) {
         cases[index]->evidence = std::move(found[index]);
+    }
+}
+
+/// A case for each run that has a place, with only that run going.
+Task<std::vector<JobCase>> casesOfHolders(store::Store* store, GroupStatus group) {
+    QStringList names;
+    for (const GroupStatus::Holder& holder : group.holders) {
+        names += holder.job;
+    }
+    store::Queries queries(*store);
+    const std::vector<store::JobRecord> records = co_await queries.jobs(names);
+    std::vector<JobCase> cases;
+    for (size_t index = 0; records.size() == group.holders.size() && index < records.size(); ++index) {
+        const GroupStatus::Holder& holder = group.holders[index];
+        JobCase& jobCase = cases.emplace_back(JobCase{records[index], statusFrom(records[index])});
+        jobCase.job.running = {{.id = holder.runId,
+                                .job = holder.job,
+                                .outcome = Outcome::Running,
+                                .startedAt = holder.since,
+                                .node = holder.node}};
+    }
+    co_return cases;
+}
+
+Task<GroupOutlook> readOutlook(store::Store* store, QString name, Instant now) {
+    constexpr Duration longestLasting = 30s;
+    const GroupStatus group = co_await readGroup(store, name);
+    std::vector<JobCase> holders;
+    if (std::ssize(group.holders) >= group.limit) {
+        holders = co_await casesOfHolders(store, group);
+    }
+    std::vector<JobCase*> cases;
+    std::ranges::transform(holders, std::back_inserter(cases), [](JobCase& each) { return &each; });
+    co_await gatherRecords(store, cases, now);
+    GroupOutlook outlook{.until = now + leastSlowMargin};
+    for (JobCase& holder : holders) {
+        const std::optional<Symptom> slow = slowRunOf(holder, now);
+        if (!slow) {
+            co_return GroupOutlook{.until = std::min(holder.judgedUntil, now + longestLasting)};
+        }
+        if (outlook.slowRun.isEmpty()) {
+            outlook.slowRun = slow->reason;
+            outlook.slowJob = holder.job.name;
+        }
+    }
+    co_return outlook;
+}
+
+} // namespace
+
+bool wantsEvidence(const JobCase& jobCase, Instant now) {
+    const JobStatus& job = jobCase.job;
+    return job.state != JobState::Retired &&
+           (hasOpenProblems(jobCase) || mayAwaitSome(jobCase) ||
+            (job.state == JobState::Active &&
+             (hasLongRun(job, now) || wasLastPassedOver(job) || job.queued > 0)));
+}
+
+Task<> gatherEvidence(store::Store* store, std::vector<JobCase*> cases, Instant now) {
+    co_await gatherRecords(store, cases, now);
+    QHash<QString, GroupOutlook> outlooks;
+    for (JobCase* jobCase : cases) {
+        const std::optional<GroupSpec> group = jobCase->job.definition->group;
+        if (!group || !jobCase->evidence || jobCase->job.queued == 0 || !jobCase->job.running.empty()) {
+            continue;
+        }
+        if (!outlooks.contains(group->name)) {
+            const GroupOutlook outlook = co_await readOutlook(store, group->name, now);
+            outlooks.insert(group->name, outlook);
+        }
+        jobCase->evidence->group = outlooks.value(group->name);
     }
 }
 

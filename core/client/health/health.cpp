@@ -19,10 +19,18 @@ void conclude(JobCase& jobCase, Health health, const Symptom& symptom) {
     jobCase.mayPass = symptom.mayPass;
 }
 
+Symptom waitBehindSlowRuns(const JobStatus& job, const GroupOutlook& outlook) {
+    return {QString("it waits for the group %1, where slow runs have every place: %2's %3, and `solocron "
+                    "cancel %2` ends it")
+                .arg(job.definition->group->name, outlook.slowJob, outlook.slowRun),
+            outlook.slowJob};
+}
+
 /// The part of the judgement that needs no other job.
 void judgeAlone(JobCase& jobCase, const Fleet& fleet) {
     const JobStatus& job = jobCase.job;
-    jobCase.judgedUntil = judgementLastsUntil(job);
+    const GroupOutlook group = jobCase.evidence ? jobCase.evidence->group : GroupOutlook();
+    jobCase.judgedUntil = std::min(judgementLastsUntil(job), group.until);
     jobCase.openSince = earliestOpenFiring(jobCase);
     if (job.state == JobState::Retired) {
         conclude(jobCase, Health::Retired, {job.reason});
@@ -32,6 +40,8 @@ void judgeAlone(JobCase& jobCase, const Fleet& fleet) {
                  {QString("%1; `solocron resume %2` ends that").arg(job.reason, target)});
     } else if (job.state == JobState::Unserved) {
         conclude(jobCase, Health::Unserved, {job.reason + "; " + remedyForUnserved(job, fleet), {}, true});
+    } else if (!group.slowRun.isEmpty()) {
+        conclude(jobCase, Health::Stuck, waitBehindSlowRuns(job, group));
     } else if (const std::optional<Symptom> stuck = stuckFiringsOf(jobCase, fleet)) {
         conclude(jobCase, Health::Stuck, *stuck);
     } else if (job.failing) {

@@ -5,6 +5,15 @@
 
 namespace solocron::client {
 
+/// Whether a group's places will come free by themselves.
+struct GroupOutlook {
+    /// Empty, unless a slow run has every place. Then the oldest of them, in words, and its job.
+    QString slowRun;
+    QString slowJob;
+    /// When that may have changed.
+    Instant until = Instant::max();
+};
+
 /// The records that health is judged from, beyond a job's hash. Most jobs need none: see wantsEvidence().
 struct Evidence {
     /// The newest of each kind, newest first.
@@ -15,6 +24,8 @@ struct Evidence {
     std::optional<Run> firstQueued;
     /// The jobs of its `after` that it no longer waits for.
     QStringList ready;
+    /// Only for a job that has runs queued and none going.
+    GroupOutlook group;
 };
 
 /// A job with all that goes into judging its health, and what the jobs after it need of the result.

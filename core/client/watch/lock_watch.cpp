@@ -1,6 +1,7 @@
 #include "client/watch/lock_watch.h"
 
 #include "client/diagnosis/wording.h"
+#include "client/reading/group_reader.h"
 
 namespace solocron::client {
 namespace {
@@ -37,6 +38,9 @@ Task<LockListing> LockWatch::read() {
     LockListing listing = co_await readLocks(&context_, std::move(keys), mirror_.fleet());
     listing.problem = sentence(problem.isEmpty() ? listing.problem : problem);
     remember(listing);
+    const QSet<QString> groups = mirror_.likelyGroups();
+    const std::vector<LockStatus> busy = co_await readBusyGroups(&context_, groups);
+    listing.locks.insert(listing.locks.begin(), busy.begin(), busy.end());
     co_return listing;
 }
 

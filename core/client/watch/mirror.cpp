@@ -304,6 +304,16 @@ void Mirror::flush(bool withNodes) {
     }
 }
 
+QSet<QString> Mirror::likelyGroups() const {
+    QSet<QString> groups;
+    for (const JobCase& copy : jobs_) {
+        if (copy.job.definition->group && (copy.job.queued > 0 || !copy.job.running.empty())) {
+            groups += copy.job.definition->group->name;
+        }
+    }
+    return groups;
+}
+
 std::vector<LockKey> Mirror::takeLikelyLocks() {
     std::vector<LockKey> keys = leaseKeys(context_, running_);
     for (LockKey& key : keys) {

@@ -28,6 +28,8 @@ public:
     /// The leases, and the named locks of jobs that are running or have changed since the last call.
     std::vector<LockKey> takeLikelyLocks();
     const QMap<QString, LockKey>& namedLocks() const { return namedLocks_; }
+    /// The groups of the jobs that have a run going or queued.
+    QSet<QString> likelyGroups() const;
 
 private:
     Task<> readRunning(QStringList holders);
