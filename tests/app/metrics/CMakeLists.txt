@@ -1,0 +1,2 @@
+solocron_tests(metrics solocron_test_cluster solocron_test_http)
+add_dependencies(test-metrics solocron)
