@@ -57,7 +57,6 @@ void obey(CLI::App& app, Words words) {
         printCompletions(app, QString::fromStdString(words[1]), QString::fromStdString(words[2]));
         return;
     }
-    useDefaultZone();
     words = withCommandFirst(app, words);
     // The parser takes them from the end.
     std::ranges::reverse(words);

@@ -3,6 +3,7 @@
 #include "client/context.h"
 #include "client/diagnosis/judgement.h"
 #include "client/reading/history.h"
+#include "client/times.h"
 #include "job/parameters.h"
 
 namespace solocron::client {
@@ -76,7 +77,7 @@ void checkRerunnable(const Job& job, const Run& run, Instant now) {
     }
     if (run.scheduledAt > now) {
         throw FieldError("run", QString("run %1 is not due until %2; trigger it again instead")
-                                    .arg(run.id, formatScheduled(run.scheduledAt)));
+                                    .arg(run.id, shownTime(run.scheduledAt)));
     }
     try {
         checkedParameters(job, run.params);

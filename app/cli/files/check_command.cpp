@@ -72,6 +72,7 @@ void addCheckCommand(CLI::App& app) {
     addTexts(command, "FILE", options->paths, "Job files, or folders of *.toml files, checked as one set")
         ->required();
     addJsonFlag(command, options->json);
+    addZoneOption(command);
     addFlag(command, "--send-test", options->sendTest, "Send a test message to each notify target")
         ->excludes("--json");
     command.callback([options] { checkFiles(*options); });

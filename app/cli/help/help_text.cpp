@@ -1,7 +1,7 @@
 #include "cli/help/help_text.h"
 
+#include "cli/shared/fitting/terminal.h"
 #include "cli/shared/print.h"
-#include "cli/shared/terminal.h"
 #include "client/diagnosis/wording.h"
 
 namespace solocron::cli {

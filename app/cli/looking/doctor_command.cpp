@@ -51,6 +51,7 @@ void addDoctorCommand(CLI::App& app) {
     addChoice(command, "--print-acl", options->role, {"viewer", "operator", "node"},
               "Print the command that makes such a Redis user, without Redis")
         ->excludes(addJsonFlag(command, options->json));
+    addZoneOption(command);
     addConnectionOptions(command, options->connection);
     command.callback([options] { (options->role.isEmpty() ? examine : printAcl)(*options); });
 }

@@ -2,7 +2,6 @@
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
 #include "cli/shared/print.h"
-#include "cli/shared/terminal.h"
 #include "client/diagnosis/wording.h"
 
 #include <QJsonDocument>
@@ -21,13 +20,6 @@ QString headlineOf(const client::Status& status) {
                      .arg(client::counted(troubles, "thing"), troubles == 1 ? "needs" : "need", totals);
 }
 
-void printReason(const QString& reason) {
-    const std::optional<int> width = terminalWidth();
-    for (const QString& line : width ? wrapped(reason, std::max(*width - 2, 20)) : QStringList{reason}) {
-        printLine("  " + line);
-    }
-}
-
 void showStatus(Console& console, bool json) {
     const client::Status status = blockOn(console.status());
     if (json) {
@@ -39,7 +31,7 @@ void showStatus(Console& console, bool json) {
             printLine(
                 QString("%1 %2: %3")
                     .arg(nameOf(item.kind), item.name.isEmpty() ? "cluster" : item.name, item.condition));
-            printReason(client::sentence(item.reason));
+            printParagraph(client::sentence(item.reason), "  ");
         }
     }
     if (!status.isOk()) {

@@ -15,7 +15,7 @@ void sayWhy(Console& console, const WhyOptions& options) {
     if (options.at) {
         at = options.at->at(blockOn(console.now()));
     }
-    printLine(blockOn(console.why(options.job, at)));
+    printParagraph(blockOn(console.why(options.job, at)));
 }
 
 void addWhyCommand(CLI::App& app) {

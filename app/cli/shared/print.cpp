@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/shared/table.h"
-#include "cli/shared/terminal.h"
+#include "cli/shared/fitting/table.h"
+#include "cli/shared/fitting/terminal.h"
 
 #include <QJsonDocument>
 
@@ -46,6 +46,14 @@ bool areStreamsMixed() {
 void printLine(const QString& line) {
     endOpenLine();
     write(printable(line).toUtf8() + '\n', true);
+}
+
+void printParagraph(const QString& text, const QString& indent) {
+    const std::optional<int> width = terminalWidth();
+    for (const QString& line :
+         width ? wrapped(printable(text), *width - widthOf(indent)) : QStringList{text}) {
+        printLine(indent + line);
+    }
 }
 
 void printNotice(const QString& line) {

@@ -7,7 +7,9 @@ namespace solocron::cli {
 
 /// One line of its own on standard output. Control characters in it become escapes.
 void printLine(const QString& line);
-/// The same on standard error, after "solocron: ".
+/// Sentences, which wrap between words on a terminal. Each line starts with `indent`.
+void printParagraph(const QString& text, const QString& indent = {});
+/// One line on standard error, after "solocron: ".
 void printNotice(const QString& line);
 /// Standard output, byte for byte.
 void printBytes(const QByteArray& bytes);

@@ -15,6 +15,18 @@ void useZone(const QString& name) {
     client::showTimesIn(zoneOfTypedTimes);
 }
 
+void useDefaultZone() {
+    if (const QString name = qEnvironmentVariable("SOLOCRON_TZ"); !name.isEmpty()) {
+        try {
+            useZone(name);
+        } catch (const InputError& error) {
+            throw InputError("SOLOCRON_TZ: " + error.message());
+        }
+    } else if (isatty(STDOUT_FILENO) != 0) {
+        useZone("local");
+    }
+}
+
 } // namespace
 
 Instant When::at(Instant now) const {
@@ -37,21 +49,10 @@ CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& t
 
 void addZoneOption(CLI::App& command) {
     if (!command.get_option_no_throw("--tz")) {
+        command.preparse_callback([](size_t) { useDefaultZone(); });
         addParsed(command, "--tz", useZone,
                   "The zone of times, typed and shown: local, UTC or an IANA name; else SOLOCRON_TZ")
             ->type_name("ZONE");
-    }
-}
-
-void useDefaultZone() {
-    if (const QString name = qEnvironmentVariable("SOLOCRON_TZ"); !name.isEmpty()) {
-        try {
-            useZone(name);
-        } catch (const InputError& error) {
-            throw InputError("SOLOCRON_TZ: " + error.message());
-        }
-    } else if (isatty(STDOUT_FILENO) != 0) {
-        useZone("local");
     }
 }
 

@@ -22,11 +22,9 @@ struct When {
 CLI::Option* addWhen(CLI::App& command, const char* name, std::optional<When>& target, const char* help,
                      Looking looking = Looking::Back);
 
-/// Adds --tz, unless the command has it. addWhen() and runWithConsole() call this.
+/// Adds --tz, unless the command has it; addWhen() and runWithConsole() call this. Its default is
+/// SOLOCRON_TZ. With neither, times are typed in this computer's zone, and shown in it on a terminal and in
+/// UTC in a pipe. A command without the option, such as `node`, keeps to UTC.
 void addZoneOption(CLI::App& command);
-
-/// Before the parse: times are in the zone of SOLOCRON_TZ. Without it they are typed in this computer's
-/// zone, and shown in it on a terminal and in UTC in a pipe.
-void useDefaultZone();
 
 } // namespace solocron::cli

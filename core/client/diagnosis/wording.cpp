@@ -42,7 +42,7 @@ QString relative(Instant instant, Instant now) {
 }
 
 QString wholeSecond(Instant instant) {
-    return formatScheduled(std::chrono::floor<std::chrono::seconds>(instant));
+    return shownTime(std::chrono::floor<std::chrono::seconds>(instant));
 }
 
 QString moment(Instant instant, Instant now) {

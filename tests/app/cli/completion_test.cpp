@@ -13,8 +13,10 @@ class CompletionTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        cluster_.emplace("[jobs.report]\ncommand = 'true'\ntags = ['money']\n"
-                         "[jobs.reindex]\ncommand = 'true'\n[jobs.'报表']\ncommand = 'true'\n");
+        cluster_.emplace(
+            "[jobs.report]\ncommand = 'true'\ntags = ['money']\n"
+            "[jobs.export]\ncommand = 'true'\nparams.format = { choices = ['csv', 'plain text'] }\n"
+            "[jobs.reindex]\ncommand = 'true'\n[jobs.'报表']\ncommand = 'true'\n");
         cluster_->startNode("web-1");
     }
 
@@ -30,6 +32,14 @@ private Q_SLOTS:
         QCOMPARE(offered("solocron forget --node=w"), "web-1");
         const QString id = cluster_->trigger("report").id;
         QCOMPARE(offered("solocron logs report --run "), id);
+    }
+
+    void aJobsTagsParametersAndKeysAreOffered() {
+        QCOMPARE(offered("solocron jobs --tag "), "money");
+        QCOMPARE(offered("solocron trigger export --param "), "format=");
+        QCOMPARE(offered("solocron trigger export --param format="), R"(csv plain\ text)");
+        QVERIFY(Terminal{cluster_->url()}("trigger export --param format=csv --in 1h --key order-7").gave(0));
+        QCOMPARE(offered("solocron cancel export --key "), "order-7");
     }
 
     void theRedisOnTheLineIsAsked() {

@@ -61,7 +61,8 @@ private Q_SLOTS:
 
     void everyTableFits_data() {
         QTest::addColumn<QString>("command");
-        for (const char* command : {"jobs", "nodes", "runs", "locks", "events", "doctor"}) {
+        for (const char* command :
+             {"jobs", "nodes", "runs", "locks", "events", "doctor", "stats", "upcoming --until 7d"}) {
             QTest::newRow(command) << QString("solocron ") + command;
         }
     }
@@ -100,7 +101,7 @@ private Q_SLOTS:
     }
 
     void aTerminalShowsLocalTimesAndJsonDoesNot() {
-        QVERIFY(screen("TZ=Asia/Tokyo solocron jobs", 250).gave(0, "2099-01-15T18:00:00+09:00"));
+        QVERIFY(screen("TZ=Asia/Tokyo solocron jobs", 900).gave(0, "2099-01-15T18:00:00+09:00"));
         QVERIFY(screen("TZ=Asia/Tokyo solocron jobs").gave(0, "18:00:00"));
         QVERIFY(screen("TZ=Asia/Tokyo solocron why once").gave(0, "2099-01-15T18:00:00+09:00"));
         QVERIFY(screen("TZ=Asia/Tokyo solocron why once --tz utc").gave(0, "2099-01-15T09:00:00Z"));
@@ -108,6 +109,13 @@ private Q_SLOTS:
         QVERIFY(
             screen("solocron jobs --json --tz Asia/Tokyo").gave(0, R"("next_at":"2099-01-15T09:00:00Z")"));
         QVERIFY(screen("SOLOCRON_TZ=Mars/Base solocron jobs").gave(2, "SOLOCRON_TZ: unknown zone"));
+    }
+
+    void sentencesWrap() {
+        for (const QString& command : {QString("status"), QString("why ") + longName}) {
+            const QString text = screen("solocron " + command).out;
+            QVERIFY2(text.contains("exit") && widest(text) <= 80, qPrintable(text));
+        }
     }
 
     void aStatusLineStartsOnALineOfItsOwn() {

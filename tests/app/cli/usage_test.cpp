@@ -59,7 +59,7 @@ private Q_SLOTS:
         QTest::newRow("--limit 5 nodes") << "unexpected --limit";
         QTest::newRow("help rnus") << "did you mean \"runs\"?";
         QTest::newRow("help redis://:hunter2@h") << "redis://***@h";
-        QTest::newRow("jobs redis://:hunter2@h") << "unexpected redis://***@h";
+        QTest::newRow("nodes redis://:hunter2@h") << "unexpected redis://***@h";
         QTest::newRow("jobs --password=hunter2") << "unexpected --password";
         QTest::newRow("jobs --redis ftp://:hunter2@h") << "redis://";
         QTest::newRow("jobs --redis unix:///absent --namespace a}b") << "namespace";

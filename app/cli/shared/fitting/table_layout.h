@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/shared/table.h"
+#include "cli/shared/fitting/table.h"
 
 #include <vector>
 

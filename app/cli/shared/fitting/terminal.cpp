@@ -1,4 +1,4 @@
-#include "cli/shared/terminal.h"
+#include "cli/shared/fitting/terminal.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
-#include "cli/shared/table.h"
+#include "cli/shared/fitting/table.h"
 
-#include "cli/shared/table_layout.h"
-#include "cli/shared/terminal.h"
+#include "cli/shared/fitting/table_layout.h"
+#include "cli/shared/fitting/terminal.h"
 
 #include <algorithm>
 

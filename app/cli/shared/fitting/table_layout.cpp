@@ -1,6 +1,6 @@
-#include "cli/shared/table_layout.h"
+#include "cli/shared/fitting/table_layout.h"
 
-#include "cli/shared/terminal.h"
+#include "cli/shared/fitting/terminal.h"
 #include "client/times.h"
 
 #include <QDateTime>
