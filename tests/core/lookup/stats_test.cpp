@@ -71,6 +71,20 @@ private Q_SLOTS:
         }
     }
 
+    void plainRunsOfOneRoundedDurationStillNoteTheLongestAndTheDay() {
+        LookedAt rig;
+        Caller& a = rig.add("a", {defined("job", "", "@every 4h")});
+        for (const Duration length : {1020ms, 1030ms, 1025ms, 1010ms, 1015ms}) {
+            rig.setTime(*rig.cursor("job"));
+            const store::Grant grant = a.start("job", rig.now());
+            QVERIFY(grant.plainUntil || rig.now() == first);
+            rig.advance(length);
+            a.finish(grant);
+        }
+        QCOMPARE(counts(rig), "2027-01-16: 1 succeeded; 2027-01-15: 4 succeeded");
+        QVERIFY(daysOf(rig).at(0).longest == 1015ms && daysOf(rig).at(1).longest == 1030ms);
+    }
+
     void ninetyDaysAreKeptAndNoMore() {
         LookedAt rig;
         Caller& a = rig.add("a", {defined("job", "keep_runs = 1", "@at 2099-01-01T00:00:00Z")});
