@@ -19,7 +19,7 @@ QString unquoted(const QString& piece) {
     }
     const bool isQuoted = piece.startsWith('\'') || piece.startsWith('"');
     const bool isClosed = isQuoted && piece.size() > 1 && piece.back() == piece.front();
-    const QString text = piece.mid(isQuoted ? 1 : 0).chopped(isClosed ? 1 : 0);
+    QString text = piece.mid(isQuoted ? 1 : 0).chopped(isClosed ? 1 : 0);
     if (piece.startsWith('\'')) {
         return text;
     }
