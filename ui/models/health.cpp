@@ -74,7 +74,7 @@ Verdict verdictOn(const HealthTally& health) {
         troubled.append(countText(health.troubledNodes, "node"));
     }
     if (health.undeliveredAlerts > 0) {
-        troubled.append(countText(health.undeliveredAlerts, "undelivered alert"));
+        troubled.append(countText(health.undeliveredAlerts, "alert"));
     }
     if (troubled.isEmpty()) {
         return {{Glyph::Check, Tone::Good}, "Everything is fine"};

@@ -61,7 +61,17 @@ CountChip::CountChip(Look look, QString label) : look_(look), label_(std::move(l
 }
 
 QSize CountChip::sizeHint() const {
-    return {numberWidth_ + fontMetrics().horizontalAdvance(label_) + 48, fontMetrics().height() + 14};
+    return {widthFor(isBrief_), fontMetrics().height() + 14};
+}
+
+int CountChip::widthFor(bool isBrief) const {
+    return numberWidth_ + (isBrief ? 39 : fontMetrics().horizontalAdvance(label_) + 48);
+}
+
+void CountChip::setBrief(bool isBrief) {
+    if (std::exchange(isBrief_, isBrief) != isBrief) {
+        updateGeometry();
+    }
 }
 
 void CountChip::setCount(int count) {
@@ -82,7 +92,8 @@ void CountChip::paintEvent(QPaintEvent* /*event*/) {
     const QColor ink = isChecked() ? colours().surface : tone;
     paintGround(painter, rect(), faded(tone, tint), count_ > 0 ? faded(tone, 0.35) : colours().line);
     paintGlyph(painter, look_.glyph, {9, height() / 2.0 - 7, 14, 14}, ink);
-    paintText(painter, QRectF(rect()).adjusted(33 + numberWidth_, 0, 0, 0), label_, ink);
+    paintText(painter, QRectF(rect()).adjusted(33 + numberWidth_, 0, 0, 0), isBrief_ ? QString() : label_,
+              ink);
     painter.setFont(scaledFont(font(), 1, true));
     paintText(painter, QRectF(24, 0, numberWidth_ + 5, height()), numberText(count_), ink, Qt::AlignRight);
 }

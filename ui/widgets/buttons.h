@@ -36,6 +36,9 @@ public:
     CountChip(Look look, QString label);
     QSize sizeHint() const override;
     void setCount(int count);
+    /// A brief one has only its glyph and its number.
+    void setBrief(bool isBrief);
+    int widthFor(bool isBrief) const;
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -44,6 +47,7 @@ private:
     Look look_;
     QString label_;
     int count_ = -1;
+    bool isBrief_ = false;
     /// It only grows, so that the chips keep still while their counts change.
     int numberWidth_ = 0;
 };

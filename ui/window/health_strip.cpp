@@ -135,6 +135,22 @@ void HealthStrip::refreshChips() {
         const bool isAlwaysShown = concern == Concern::Failing || concern >= Concern::Running;
         chip->setHidden(!isAlwaysShown && count == 0 && !chip->isChecked());
     }
+    fitChips();
+}
+
+/// The verdict matters most, so chips give up their words for it, the least urgent first.
+void HealthStrip::fitChips() {
+    const QMargins margins = layout()->contentsMargins();
+    int room = width() - margins.left() - margins.right() -
+               verdict_->fontMetrics().horizontalAdvance(verdict_->text());
+    for (const CountChip* chip : chips_) {
+        room -= chip->isHidden() ? 0 : chip->widthFor(false) + layout()->spacing();
+    }
+    for (auto chip = chips_.rbegin(); chip != chips_.rend(); ++chip) {
+        const bool isBrief = room < 0 && !(*chip)->isHidden();
+        (*chip)->setBrief(isBrief);
+        room += isBrief ? (*chip)->widthFor(false) - (*chip)->widthFor(true) : 0;
+    }
 }
 
 void HealthStrip::paintEvent(QPaintEvent* /*event*/) {

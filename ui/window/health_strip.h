@@ -23,11 +23,13 @@ Q_SIGNALS:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { fitChips(); }
 
 private:
     CountChip* addChip(Concern concern);
     void refresh();
     void refreshChips();
+    void fitChips();
     void setFilter(Concern concern, bool on);
     Verdict verdict() const;
 

@@ -109,7 +109,7 @@ QString tellGroup(const Situation& situation) {
 
 QString tellOverlap(const Situation& situation) {
     const JobStatus& job = situation.job;
-    if (job.definition->schedule.fixedDelay()) {
+    if (job.definition->schedule.fixedDelay() || job.healthReason.startsWith("firings are skipped behind")) {
         return {};
     }
     const auto holding = std::ranges::find_if(
@@ -176,8 +176,10 @@ QString tellHealth(const Situation& situation) {
     if (job.health != Health::Stuck && job.health != Health::Blocked && job.health != Health::Slow) {
         return {};
     }
-    const QString askWhy = QString("; `solocron why %1` says").arg(job.name);
-    return QString("it is %1: %2").arg(nameOf(job.health), job.healthReason.section(askWhy, 0, 0));
+    // Other clauses give this advice, and better.
+    const QString reason = job.healthReason.section(QString("; `solocron why %1` says").arg(job.name), 0, 0)
+                               .section("; `solocron locks`", 0, 0);
+    return QString("it is %1: %2").arg(nameOf(job.health), reason);
 }
 
 QString tellOverdue(const Situation& situation) {
