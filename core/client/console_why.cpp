@@ -6,6 +6,7 @@
 #include "client/diagnosis/why.h"
 #include "client/diagnosis/wording.h"
 #include "client/health/examination.h"
+#include "client/reading/group_state.h"
 #include "client/reading/history.h"
 #include "client/reading/lock_reader.h"
 
@@ -66,6 +67,10 @@ Task<QString> Console::why(QString job, std::optional<Instant> at) {
     const std::vector<Run> queued = co_await readingQueue;
     const std::vector<Run> ended = co_await readingFinal;
     const LockListing locks = co_await readingLocks;
+    if (definition.group) {
+        const GroupStatus group = co_await readGroup(&context_->store, definition.group->name);
+        situation.group = group;
+    }
 
     situation.locks = locks.locks;
     situation.firstQueued = queued.empty() ? std::nullopt : std::optional(queued.front());

@@ -27,9 +27,13 @@ bool wasSkippedFor(const Run& record, const char* reason) {
     return record.outcome == Outcome::Skipped && record.reason.startsWith(QLatin1String(reason));
 }
 
-qint64 firingsSkippedBehind(const Run& run, const Evidence& evidence) {
+/// A @delay job skips none, but goes without one for each delay that the run lasts.
+qint64 firingsSkippedBehind(const Run& run, const JobCase& jobCase, Instant now) {
+    if (const std::optional<Duration> delay = jobCase.job.definition->schedule.fixedDelay()) {
+        return (now - timeOf(run)) / *delay;
+    }
     qint64 count = 0;
-    for (const Run& record : evidence.problems) {
+    for (const Run& record : evidenceOf(jobCase).problems) {
         const bool isBehind = record.part == run.part && timeOf(record) >= timeOf(run) &&
                               wasSkippedFor(record, "the previous run was still going");
         count += isBehind ? record.count : 0;
@@ -59,7 +63,7 @@ std::optional<QString> slownessOf(JobCase& jobCase, const Run& run, Instant now)
         return {};
     }
     if (!isKnown) {
-        const bool hasHeldUpMany = firingsSkippedBehind(run, evidenceOf(jobCase)) >= skipsThatMakeSlow;
+        const bool hasHeldUpMany = firingsSkippedBehind(run, jobCase, now) >= skipsThatMakeSlow;
         return hasHeldUpMany ? std::optional<QString>("and the job has yet to succeed") : std::nullopt;
     }
     return job.slowAfter ? "longer than its slow_after of " + roughly(limit)
@@ -72,12 +76,17 @@ QString describeSlowRun(const Run& run, const QString& slowness) {
 }
 
 std::optional<Symptom> skipsBehindSlowRun(JobCase& jobCase, Instant now) {
+    const std::optional<Duration> delay = jobCase.job.definition->schedule.fixedDelay();
     for (const Run& run : jobCase.job.running) {
         const std::optional<QString> slowness = slownessOf(jobCase, run, now);
-        if (slowness && firingsSkippedBehind(run, evidenceOf(jobCase)) > 0) {
-            return Symptom{QString("firings are skipped behind a slow run: %1; `solocron cancel %2` ends it, "
+        if (slowness && firingsSkippedBehind(run, jobCase, now) > 0) {
+            return Symptom{QString("%1 behind a slow run: %2; `solocron cancel %3` ends it, "
                                    "and a timeout would end the next")
-                               .arg(describeSlowRun(run, *slowness), run.job)};
+                               .arg(delay ? "the next firing waits" : "firings are skipped",
+                                    describeSlowRun(run, *slowness), run.job)};
+        }
+        if (delay && now - timeOf(run) >= soonestSlow(*jobCase.job.definition)) {
+            judgeAgainBy(jobCase, now + std::max<Duration>(*delay - (now - timeOf(run)) % *delay, 1s));
         }
     }
     return {};
