@@ -205,20 +205,28 @@ private Q_SLOTS:
     void aReloadReadsNoTableAndLeavesNoMetricsOfRemovedJobs() {
         Cluster cluster(version("old") + job("kept", ""));
         cluster.write("b.toml", version("old") + job("kept", ""));
+        cluster.redis().call({"CONFIG", "SET", "slowlog-max-len", "1000000"});
+        cluster.redis().call({"CONFIG", "SET", "slowlog-log-slower-than", "0"});
+        const auto tableScans = [&cluster] {
+            const redis::Reply log = cluster.redis().call({"SLOWLOG", "GET", "1000000"});
+            return std::ranges::count_if(log.items, [](const redis::Reply& entry) {
+                return entry[3][0].bytes == "HSCAN" && entry[3][1].bytes.contains(":table:");
+            });
+        };
         NodeProcess& a = cluster.startNode("a", {.arguments = {"--listen", "127.0.0.1:0"}});
         cluster.awaitRecords("tick", Outcome::Succeeded);
         cluster.startNode("b", {.jobs = "b.toml"});
         cluster.awaitHeartbeats({"a", "b"}, 1ms);
         QVERIFY(a.get("/metrics").contains("job_name=\"tick\""));
-        const QString scans = cluster.redis().info("cmdstat_hscan");
+        const auto scans = tableScans();
         for (const char* file : {"jobs.toml", "b.toml"}) {
             cluster.write(file, job("kept", ""));
             const QString node = file[0] == 'b' ? "b" : "a";
             EVENTUALLY(cluster.redis().call({"HLEN", cluster.store().keys().table(node)}).number() == 1);
             cluster.awaitHeartbeats({"a", "b"}, 1ms);
         }
-        QCOMPARE(cluster.redis().info("cmdstat_hscan"), scans);
-        QVERIFY(!scans.isEmpty() && !a.get("/metrics").contains("job_name=\"tick\""));
+        QCOMPARE(tableScans(), scans);
+        QVERIFY(scans > 0 && !a.get("/metrics").contains("job_name=\"tick\""));
     }
 
     void aNodeThatIsForgottenWhileItIsSilentBringsItsJobsBack() {
