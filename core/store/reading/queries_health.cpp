@@ -25,6 +25,12 @@ Task<HealthCounts> Queries::healthCounts() {
         counts.at(health) = replies[health].number();
         counts[0] = std::max<qint64>(0, counts[0] - counts.at(health));
     }
+    // The nodes judge nothing during a pause of the namespace.
+    const Meta space = co_await meta();
+    if (space.pause && space.pause->holdsAt(space.now)) {
+        const qint64 retired = counts[size_t(Health::Retired)];
+        counts = {0, retired, std::max<qint64>(0, replies[0].number() - retired)};
+    }
     co_return counts;
 }
 

@@ -55,6 +55,8 @@ private Q_SLOTS:
         QCOMPARE(blockOn(queries.healthCounts()), store::HealthCounts({1, 0, 0, 0, 0, 1}));
         QVERIFY(a.beat().isExaminingDue);
         QCOMPARE(ask(a).jobs, QStringList{"next"});
+        blockOn(rig.operations.pause({"*"}, {}, ""));
+        QCOMPARE(blockOn(queries.healthCounts()), store::HealthCounts({0, 0, 2}));
     }
 
     void aSuccessOfAPlainJobThatIsUnwellMakesItASuspect() {
