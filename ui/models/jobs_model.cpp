@@ -34,6 +34,9 @@ Cell nextCell(const JobStatus& job, Instant now) {
     if (!job.nextAt) {
         return {job.schedule.isEmpty() ? "–" : "Never", {}, {Glyph::None, Tone::Muted}, true};
     }
+    if (job.definition->schedule.fixedDelay() && !job.running.empty()) {
+        return {"After this run", {}, {Glyph::None, Tone::Muted}, true};
+    }
     const QString time = timeText(*job.nextAt, now);
     if (now - *job.nextAt > lateAfter) {
         return {tickingText(now - *job.nextAt) + " late", time, {Glyph::Alert, Tone::Warning}, true};

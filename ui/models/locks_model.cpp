@@ -14,12 +14,11 @@ Cell groupCell(const client::GroupStatus& group, int column) {
     switch (column) {
     case LocksModel::KeyColumn:
         return {.text = oneLine(group.name),
-                .detail = QString("Group · limit %1").arg(group.limit),
+                .detail = QString("Group · %1 of %2 taken").arg(group.holders.size()).arg(group.limit),
                 .look = {Glyph::Lock, Tone::Busy},
                 .strong = true};
     case LocksModel::HolderColumn:
-        return {QString("%1 of %2 taken").arg(group.holders.size()).arg(group.limit),
-                oneLine(holdersText(group))};
+        return {oneLine(holdingJobs(group).join(", ")), oneLine(holdingNodes(group).join(", "))};
     case LocksModel::ValueColumn:
         return {group.waiting.isEmpty() ? "No job waits"
                                         : client::counted(group.waiting.size(), "job") + " waiting",
@@ -115,8 +114,9 @@ SortKey LocksModel::sortKey(const LockStatus& lock, int column) const {
 }
 
 QString LocksModel::searchText(const LockStatus& lock) const {
-    return dotted({QString::fromUtf8(lock.key), lock.holder, lock.job, QString::fromUtf8(lock.value),
-                   lock.group ? holdersText(*lock.group) : QString()});
+    return dotted(
+        {QString::fromUtf8(lock.key), lock.holder, lock.job, QString::fromUtf8(lock.value),
+         lock.group ? (holdingJobs(*lock.group) + holdingNodes(*lock.group)).join(' ') : QString()});
 }
 
 } // namespace solocron::ui

@@ -2,6 +2,7 @@
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
 #include "client/diagnosis/wording.h"
+#include "client/reading/group_reader.h"
 
 namespace solocron::cli {
 namespace {
@@ -13,16 +14,12 @@ struct LocksOptions {
 };
 
 QStringList groupRow(const client::LockStatus& lock) {
-    QStringList jobs;
-    QStringList nodes;
-    for (const client::GroupStatus::Holder& holder : lock.group->holders) {
-        jobs += holder.job;
-        nodes += holder.node;
-    }
-    jobs.removeDuplicates();
-    nodes.removeDuplicates();
-    return {QString::fromUtf8(lock.key),  QString::number(lock.db), nameOf(lock.kind),
-            client::listed(jobs),         client::listed(nodes),    QString(),
+    return {QString::fromUtf8(lock.key),
+            QString::number(lock.db),
+            nameOf(lock.kind),
+            client::listed(holdingJobs(*lock.group)),
+            client::listed(holdingNodes(*lock.group)),
+            QString(),
             QString::fromUtf8(lock.value)};
 }
 

@@ -9,15 +9,14 @@ namespace solocron::client {
 
 class Context;
 
-Task<GroupStatus> readGroup(Context* context, QString name);
-
 /// Those of the groups in which a run has a place or waits for one, sorted by name.
 Task<std::vector<LockStatus>> readBusyGroups(Context* context, QSet<QString> names);
 
 /// "1 of 2 taken; waiting: load".
 QByteArray groupSummary(const GroupStatus& group);
 
-/// "export on web-1 and load on web-2".
-QString holdersText(const GroupStatus& group);
+/// Those of the runs that have places, each once.
+QStringList holdingJobs(const GroupStatus& group);
+QStringList holdingNodes(const GroupStatus& group);
 
 } // namespace solocron::client

@@ -16,6 +16,7 @@ local records = require 'lib.records'
 local roster = require 'lib.roster'
 local starts = require 'lib.starts'
 local steps = require 'lib.steps'
+local suspects = require 'lib.suspects'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -24,6 +25,8 @@ local group_line = {}
 local now, PAGE = clock.now, 50
 -- How long a free place is kept for the first in line. A node with a free slot looks at each queue every second.
 local PATIENCE, TURN_LIFETIME = 2500, 60000
+-- A job that waits this long may be stuck behind slow runs, with nothing written under its own keys.
+local JUDGED_AFTER = 10000
 
 local lines = {}
 
@@ -52,6 +55,7 @@ local function place_in_line(line, name, since)
     line.since[name] = since
     if since then
         writes.gather('ZADD', keys.line(line.group), text.digits(since), name)
+        if not known then suspects.mark(name, now + JUDGED_AFTER) end
     else
         writes.gather('ZREM', keys.line(line.group), name)
     end

@@ -117,6 +117,8 @@ private Q_SLOTS:
             rig.trigger("later");
         }
         QCOMPARE(rig.queued("often").size(), waiting);
+        QVERIFY(overlap != "skip" ||
+                rig.records("often").at(0).reason == "the previous run was waiting for the group g");
         a.finish(going);
         QCOMPARE(takeAll(a).at(0).run.job, "often");
     }

@@ -1,6 +1,7 @@
 #include "core/store/scenarios.h"
 
 #include "core/store/demand_scenarios.h"
+#include "core/store/group_scenarios.h"
 #include "job/job_file.h"
 #include "store/session/alerts.h"
 #include "store/session/examining.h"
@@ -297,6 +298,9 @@ const std::vector<Scenario>& scenarios() {
         {"operator/cancel_key", "", cancelADelayedRunByKey},
         {"operator/rerun", "", rerunAPart},
         {"node/take", "delayed runs", takeDelayedRuns},
+        {"node/take", "a place in a group", takeAPlace},
+        {"node/finish", "a place in a group", freeAPlace},
+        {"node/offer", "another group", joinAGroup},
         {"operator/backfill", "", operating([](Rig& rig) { rig.backfill("split", 2); })},
         {"operator/cancel", "", operating([](Rig& rig) { blockOn(rig.operations.cancel("job", {})); })},
         {"operator/pause", "",

@@ -43,6 +43,25 @@ private Q_SLOTS:
         waitFor("the bar to refill", [&] { return change() > 0.05; });
     }
 
+    void aGroupShowsWhoHasItAndWhoWaits() {
+        Cluster cluster(
+            "defaults = { command = 'sleep 600', group.name = 'db' }\njobs = { load = {}, export = {} }");
+        cluster.startNode("a");
+        cluster.trigger("load");
+        cluster.trigger("export");
+        Desk desk(cluster);
+        desk.showPage("Locks");
+        const auto cell = [&](int column) {
+            return cellOf(desk.table("locks"), "solocron:{default}:group:db 0", column);
+        };
+        EVENTUALLY(cell(LocksModel::HolderColumn).text == "load" &&
+                   cell(LocksModel::ValueColumn).detail == "export");
+        QCOMPARE(cell(LocksModel::KeyColumn).detail, "Group · 1 of 1 taken");
+        blockOn(cluster.operations().cancel("load", {}));
+        EVENTUALLY(cell(LocksModel::HolderColumn).text == "export" &&
+                   cell(LocksModel::ValueColumn).text == "No job waits");
+    }
+
     void aRedisWithNoSolocronDataShowsOtherProgramsLocks() {
         const RedisServer redis;
         redis.call({"SET", "job-lock:default:report", "ADDED:2027-01-15T09:00:00Z@java-7", "EX", "600"});
