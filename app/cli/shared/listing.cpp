@@ -1,25 +1,8 @@
 #include "cli/shared/listing.h"
 
 #include "cli/shared/times.h"
-#include "job/run_json.h"
 
 namespace solocron::cli {
-
-QJsonValue jsonText(const QString& text) {
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
-}
-
-QJsonValue jsonScheduled(std::optional<Instant> instant) {
-    return instant ? QJsonValue(formatScheduled(*instant)) : QJsonValue();
-}
-
-QJsonValue jsonMeasured(std::optional<Instant> instant) {
-    return instant ? QJsonValue(formatMeasured(*instant)) : QJsonValue();
-}
-
-QJsonObject runToJson(const Run& run) {
-    return toJson(run);
-}
 
 QString timeCell(std::optional<Instant> instant) {
     return instant ? shownTime(std::chrono::floor<std::chrono::seconds>(*instant)) : QString();

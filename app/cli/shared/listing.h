@@ -9,14 +9,13 @@
 namespace solocron::cli {
 
 using client::jobToJson;
+using client::jsonMeasured;
 using client::jsonOptional;
+using client::jsonScheduled;
+using client::jsonText;
 using client::lockToJson;
 using client::nodeToJson;
-
-QJsonValue jsonText(const QString& text);
-QJsonValue jsonScheduled(std::optional<Instant> instant);
-QJsonValue jsonMeasured(std::optional<Instant> instant);
-QJsonObject runToJson(const Run& run);
+using client::runToJson;
 
 /// To the second, for a table.
 QString timeCell(std::optional<Instant> instant);

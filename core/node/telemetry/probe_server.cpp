@@ -1,12 +1,11 @@
 #include "node/telemetry/probe_server.h"
 
-#include "base/log.h"
+#include "base/listen_address.h"
 #include "base/shortage.h"
 
 #include <QPointer>
 #include <QTcpSocket>
 #include <QTimer>
-#include <QUrl>
 
 #include <algorithm>
 
@@ -20,18 +19,6 @@ qint64 mostProbeConnections() {
     return std::clamp<qint64>(descriptorLimit() / 16, 2 * probesAcceptedATurn, 64);
 }
 
-std::pair<QHostAddress, quint16> parseListenAddress(const QString& address) {
-    const QUrl url("//" + (address.startsWith(':') ? "0.0.0.0" + address : address));
-    const QHostAddress host = address.startsWith(':')     ? QHostAddress(QHostAddress::Any)
-                              : url.host() == "localhost" ? QHostAddress(QHostAddress::LocalHost)
-                                                          : QHostAddress(url.host());
-    if (host.isNull() || url.port() < 0 || !url.path().isEmpty()) {
-        throw InputError("--listen: \"" + address +
-                         "\" is not an address and port, such as 127.0.0.1:9090 or :9090");
-    }
-    return {host, url.port()};
-}
-
 QByteArray probeHeader(const char* status, const QByteArray& body) {
     return QByteArray("HTTP/1.1 ") + status +
            "\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\nConnection: "
@@ -42,11 +29,7 @@ QByteArray probeHeader(const char* status, const QByteArray& body) {
 } // namespace
 
 ProbeServer::ProbeServer(const QString& address, Answers answers) : answers_(std::move(answers)) {
-    const auto [host, port] = parseListenAddress(address);
-    if (!server_.listen(host, port)) {
-        throw Error("--listen: cannot listen on " + address + ": " + server_.errorString());
-    }
-    log::info("listening", {{"port", QString::number(server_.serverPort())}});
+    listenOn(server_, address);
     const auto servePending = [this] {
         while (QTcpSocket* socket = server_.nextPendingConnection()) {
             serve(socket);
