@@ -1,0 +1,2 @@
+solocron_tests(api solocron_test_cluster)
+add_dependencies(test-api solocron)
