@@ -12,6 +12,7 @@ private Q_SLOTS:
         QCOMPARE(findings.violations.size(), 0);
         QVERIFY(findings.figures[""]["losses"] > 0);
         QVERIFY(findings.figures[""]["runs"] > 50);
+        QVERIFY(findings.figures[""]["demands"] > 0);
         QVERIFY(findings.figures["group_runs_at_once"]["2"] > 0);
     }
 

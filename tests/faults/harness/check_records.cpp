@@ -52,6 +52,7 @@ public:
         for (const Event& trigger : history_.all("trigger")) {
             requireFiring(history_.jobs[trigger.subject], trigger.from);
         }
+        checkDemands();
         // A copy, since looking for what follows from an account adds to them.
         for (const auto& [attempt, account] : std::map(accounts_)) {
             if (attempt.scheduledAt < trial_.to) {
@@ -62,6 +63,22 @@ public:
     }
 
 private:
+    void checkDemands() {
+        for (const Event& demand : history_.all("demand")) {
+            if (demand.from < trial_.to) {
+                requireFiring(history_.jobs[demand.subject], demand.from);
+            }
+        }
+        const std::vector<Event> losses = history_.all("loss");
+        for (const Event& reuse : history_.all("key_reused")) {
+            const auto cameBetween = [&](const Event& loss) {
+                return loss.from <= reuse.to && reuse.from <= loss.to;
+            };
+            findings_.add("key", std::ranges::any_of(losses, cameBetween) ? "key_forgotten" : "",
+                          reuse.subject + " was given to a second run");
+        }
+    }
+
     void enter(const Record& record, size_t era) {
         const JobSpec job = history_.jobs[record.job];
         const Duration step = std::max(job.period, 1ms);

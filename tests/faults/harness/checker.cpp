@@ -66,7 +66,8 @@ Findings check(const History& history) {
             ++totals["absences"];
         } else if (event.type == "trial") {
             totals["seconds"] = (event.to - event.from) / 1s;
-        } else if (event.type == "pause" || event.type == "trigger" || event.type == "skew") {
+        } else if (event.type == "pause" || event.type == "trigger" || event.type == "demand" ||
+                   event.type == "skew") {
             ++totals[event.type + 's'];
         }
     }

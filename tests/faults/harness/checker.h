@@ -21,8 +21,8 @@ struct Findings {
 /// From what the runs wrote: "twice", "early", "overlap", "group", "token", "pause" and "after".
 void checkStarts(const History& history, Findings& findings);
 
-/// From the records, held against what the runs wrote: "unaccounted", "two records", "false record" and
-/// "late".
+/// From the records, held against what the runs wrote: "unaccounted", "two records", "false record",
+/// "late" and "key".
 void checkRecords(const History& history, Findings& findings);
 
 /// From the nodes' logs: a "problem" for a failed script or odd data, and "silent" for a denial that they

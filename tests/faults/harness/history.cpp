@@ -154,7 +154,11 @@ History History::read(const QString& folder) {
     for (int index = 0; files.exists(eraFile(index)); ++index) {
         std::vector<Record>& era = history.eras.emplace_back();
         for (const QByteArray& line : linesOf(files.filePath(eraFile(index)))) {
-            era.push_back(recordOf(QJsonDocument::fromJson(line).object()));
+            // The jobs that are made to ail are outside the catalogue, and are judged as they go.
+            if (Record record = recordOf(QJsonDocument::fromJson(line).object());
+                history.jobs.contains(record.job)) {
+                era.push_back(std::move(record));
+            }
         }
     }
     learnParts(history);

@@ -94,6 +94,8 @@ struct Event {
     /// aged      what Redis had of the node was made older by `amount`
     /// pause     from its confirmation until a resume was sent
     /// trigger   a confirmed firing at `from`, by Redis's clock
+    /// demand    the same, with a key, and due at `from`
+    /// key_reused  a second trigger got a run for the key of one that was not yet due
     /// skew      a node reported a wall clock that was over a minute off
     /// problem   a violation that needs no checker, in `subject`
     QString type;

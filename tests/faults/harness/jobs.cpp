@@ -52,6 +52,8 @@ std::vector<JobSpec> policyJobs() {
         {.name = "paused-catch-all", .period = 450ms, .keys = all, .isPausedAtTimes = true},
         {.name = "triggered", .length = 600ms, .lease = 3s},
         {.name = "triggered-queue", .length = 600ms, .lease = 3s, .keys = queue},
+        {.name = "keyed", .length = 300ms, .lease = 3s, .mayOverlap = true, .isKeyed = true},
+        {.name = "keyed-retry", .length = 50ms, .lease = 3s, .failures = 1, .isKeyed = true},
         {.name = "retry-later", .period = 2100ms, .lease = 3s, .retryDelay = 5s, .failures = 1},
         {.name = "changing", .period = 600ms, .length = 2500ms, .lease = 3s, .changesParts = true},
         {.name = "changing-retry",

@@ -1,6 +1,8 @@
 #include "faults/harness/operator.h"
 
-#include "store/operations.h"
+#include "store/demand_sender.h"
+
+#include <set>
 
 namespace solocron::faults {
 namespace {
@@ -11,6 +13,10 @@ public:
 
     void act(const JobSpec& job, Lane& lane) {
         try {
+            if (job.isKeyed) {
+                demand(job, lane);
+                return;
+            }
             // Two triggers in one millisecond of Redis's clock would look like one firing.
             if (job.isTriggered() && !stage_.isClockBehind && lane.below(2) == 0) {
                 const Instant at = blockOn(operations_.trigger(job.name, false)).at(0).scheduledAt;
@@ -40,6 +46,37 @@ public:
     }
 
 private:
+    /// Asks twice for one key. The checker knows a run by its time, so no two get the same. Beside the last
+    /// release such runs only wait, and in its namespace they cannot be made.
+    void demand(const JobSpec& job, Lane& lane) {
+        if (stage_.plan.releases != Releases::Today || stage_.isClockBehind || lane.below(2) == 0) {
+            return;
+        }
+        const QString key = QString("key-%1").arg(++keys_);
+        const Instant sent = wallClock();
+        const Instant now = blockOn(store_.time());
+        const Instant due = demandAt(job, key, now + lane.between(0ms, 4s)).runs.at(0).scheduledAt;
+        const store::Triggered again = demandAt(job, key, due);
+        const Instant askedAgain = fromEpochMs(again.runs.at(0).id.toLongLong() / 1000);
+        if (again.isNew && askedAgain < due) {
+            stage_.note(
+                {.type = "key_reused", .subject = job.name + ' ' + key, .from = sent, .to = wallClock()});
+        }
+    }
+
+    store::Triggered demandAt(const JobSpec& job, const QString& key, Instant earliest) {
+        Instant at = earliest;
+        while (!times_.insert(at).second) {
+            at += 1ms;
+        }
+        const std::vector<Demand> demands{{.at = at, .key = key}};
+        const store::Triggered answer = blockOn(sender_.trigger(job.name, demands)).at(0);
+        if (answer.isNew) {
+            stage_.note({.type = "demand", .subject = job.name, .from = answer.runs.at(0).scheduledAt});
+        }
+        return answer;
+    }
+
     void pause(const QString& job) {
         const Instant sent = wallClock();
         blockOn(operations_.pause({job}, {}, "a trial"));
@@ -60,7 +97,10 @@ private:
     Stage& stage_;
     store::Store store_;
     store::Operations operations_{store_, "harness"};
+    store::DemandSender sender_{store_, operations_};
     QMap<QString, Event> paused_;
+    int keys_ = 0;
+    std::set<Instant> times_;
 };
 
 } // namespace

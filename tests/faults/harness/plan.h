@@ -26,7 +26,7 @@ struct Plan {
     /// Whether the nodes' user is denied INFO and the other dangerous commands.
     bool forbidsInfo = false;
     Releases releases = Releases::Today;
-    int jobs = 36;
+    int jobs = 40;
     /// Those that run commands and requests.
     int nodes = 4;
     /// Faults go on until all three are reached.

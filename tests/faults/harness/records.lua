@@ -14,6 +14,11 @@ for _, job in ipairs(redis.call('SMEMBERS', prefix .. 'jobs')) do
         end
     end
     add(redis.call('ZRANGE', prefix .. 'queue:' .. job, 0, -1))
+    local delayed = redis.call('ZRANGE', prefix .. 'delayed:' .. job, 0, -1, 'WITHSCORES')
+    for i = 1, #delayed, 2 do
+        local id, at = string.format('%d', tonumber(delayed[i], 16)), tonumber(delayed[i + 1])
+        add({ cjson.encode({ id = id, job = job, outcome = 'queued', scheduled_at = at }) })
+    end
 end
 for _, key in ipairs(redis.call('KEYS', prefix .. 'running:*')) do add(redis.call('HVALS', key)) end
 for _, entry in ipairs(redis.call('XRANGE', prefix .. 'events', '-', '+')) do

@@ -33,7 +33,7 @@ void addOptions(CLI::App& app, Flags& flags) {
     app.add_option("--seconds", flags.seconds, "Cause faults for at least this long")->check(count);
     app.add_option("--faults", flags.plan.faults, "Cause at least this many")->check(count);
     app.add_option("--firings", flags.plan.firings, "Go on for at least this many firings")->check(count);
-    app.add_option("--jobs", flags.plan.jobs, "Each fires about once a second")->check(CLI::Range(29, 2000));
+    app.add_option("--jobs", flags.plan.jobs, "Each fires about once a second")->check(CLI::Range(35, 2000));
     app.add_option("--nodes", flags.plan.nodes, "How many run commands and requests; two more run callbacks")
         ->check(CLI::Range(2, 24));
     app.add_option("--deployment", flags.deployments, "Several run in turn, and share the length and counts")
