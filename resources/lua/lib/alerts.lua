@@ -74,6 +74,8 @@ local function recover(job, json, reason)
     alert.job = job.name
     if escalated then cluster_alerts.add(alert, escalated) end
     for _, field in ipairs({ 'alerted', 'escalated', 'troubled' }) do jobs.set(job, field, false) end
+    -- So node/examine.lua drops a verdict that is still on its way, and would raise the same trouble again.
+    jobs.set(job, 'health_at', clock.now)
 end
 
 -- For a run's outcome, with its record; or for `overdue`, with none.
