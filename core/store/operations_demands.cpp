@@ -30,7 +30,7 @@ QByteArray compactJson(const QJsonObject& object) {
 
 /// As many of the first demands as one script should take.
 QByteArrayList demandArguments(const Job& job, std::span<const Demand> demands) {
-    constexpr size_t mostRows = 250;
+    constexpr size_t mostRows = 125;
     QByteArrayList arguments{job.name.toUtf8(), job.digest.toLatin1(), flag(demands.front().force)};
     qsizetype room = 128 << 10;
     for (size_t row = 0; row < std::min(demands.size(), mostRows) && room > 0; ++row) {

@@ -8,8 +8,8 @@ local delayed = require 'lib.delayed'
 local passes = require_on_use 'lib.passes'
 local pauses = require_on_use 'lib.pauses'
 local queue = require_on_use 'lib.queue'
-local recovery = require 'lib.recovery'
-local roster = require 'lib.roster'
+local recovery = require_on_use 'lib.recovery'
+local roster = require_on_use 'lib.roster'
 local run_keys = require_on_use 'lib.run_keys'
 
 -- Heartbeats show a node the runs that are due within SOON. Of one that is triggered later, a node must be told.

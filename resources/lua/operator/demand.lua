@@ -47,9 +47,9 @@ local function goes_to_queue(job, is_forced)
     return is_forced or (job.queued < SHORT_QUEUE and not entries[1] and delayed.look_at(job) > now)
 end
 
--- Nil if there is no room for it.
-local function place(job, entry, objection, is_forced)
-    local run = delayed.run_of(job, entry)
+-- Nil if there is no room for it. An application is not told why a later run will wait, which saves reading the roster.
+local function place(job, entry, by, is_forced)
+    local run, objection = delayed.run_of(job, entry), (entry.at == now or by ~= '') and demands.objection(job) or nil
     if entry.at == now and not objection and goes_to_queue(job, is_forced) then
         run.forced = is_forced or nil
         return { NEW, unpack(admission.admit_parts(job, run, now)) }
@@ -67,14 +67,14 @@ return operator_request.run(function(by)
     if job.digest ~= digest then return {} end
     writes.refuse_if_full(now)
 
-    local outcomes, objection, is_paused = {}, demands.objection(job), nil
+    local outcomes, is_paused = {}, nil
     while arguments.has_more() and budget.left > 0 do
         local at, delay, key, demand = arguments.number(), arguments.number(), arguments.optional(), arguments.text()
         local outcome = key and holders_of(job, key)
         if not outcome then
             local entry = { id = meta.draw(), at = math.max(now, at or now + delay), demand = demand }
             if entry.at == now and is_paused == nil then is_paused = admission.refuse_if_held(job, is_forced) end
-            outcome = place(job, entry, objection, is_forced)
+            outcome = place(job, entry, by, is_forced)
             if not outcome then break end
             if key then
                 answered[key] = outcome
