@@ -1,6 +1,7 @@
 #include "core/store/rig.h"
 #include "store/reading/queries.h"
 #include "store/session/alerts.h"
+#include "store/session/examining.h"
 
 #include <QJsonDocument>
 
@@ -124,6 +125,24 @@ private Q_SLOTS:
             }
         }
         QCOMPARE(rig.alerts("job"), alerts);
+    }
+
+    void aVerdictThatARecoveryHasOvertakenRaisesNothing() {
+        Rig rig;
+        Caller& a = rig.add("a", {notifying("job")});
+        judge(rig, "stuck");
+        rig.advance(1s);
+        const store::Suspects given =
+            blockOn(store::examine(&a.session, {.wanted = 10, .longRunning = {"job"}}));
+        const store::Suspects suspects =
+            given.jobs.isEmpty() ? blockOn(store::examine(&a.session, {.wanted = 10})) : given;
+        QCOMPARE(suspects.jobs, QStringList{"job"});
+        rig.advance(1s);
+        runOnce(rig, a, Outcome::Succeeded);
+        store::ExamineRequest answer{.givenAt = suspects.givenAt};
+        answer.verdicts.push_back({"job", Health::Stuck, "why"});
+        blockOn(store::examine(&a.session, answer));
+        QCOMPARE(rig.alerts("job"), "stuck recovered");
     }
 
     void aPolicyThatTheLastReleaseStoredGetsTheNewDefaults() {
