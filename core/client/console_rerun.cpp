@@ -18,7 +18,7 @@ Instant firingTimeOf(const Run& run) {
 }
 
 bool isSameWork(const Run& a, const Run& b) {
-    return firingTimeOf(a) == firingTimeOf(b) && a.key == b.key;
+    return firingTimeOf(a) == firingTimeOf(b) && a.key == b.key && a.params == b.params;
 }
 
 /// Whether a later attempt or rerun has done its work, or a rerun is about to.

@@ -126,7 +126,8 @@ JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier) {
                   .last = record.last,
                   .definedAt = record.definedAt,
                   .succeededAt = record.succeededAt,
-                  .failing = !record.retired && record.last && isFailure(record.last->outcome)};
+                  .failing = !record.retired &&
+                             (record.failure || (record.last && isFailure(record.last->outcome)))};
     if (earlier != nullptr && earlier->digest == record.digest) {
         job.definition = earlier->definition;
         job.schedule = earlier->schedule;

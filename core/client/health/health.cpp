@@ -45,7 +45,7 @@ void judgeAlone(JobCase& jobCase, const Fleet& fleet) {
     } else if (const std::optional<Symptom> stuck = stuckFiringsOf(jobCase, fleet)) {
         conclude(jobCase, Health::Stuck, *stuck);
     } else if (job.failing) {
-        conclude(jobCase, Health::Failing, failureOf(job));
+        conclude(jobCase, Health::Failing, failureOf(jobCase));
     } else {
         conclude(jobCase, Health::Ok, {});
     }

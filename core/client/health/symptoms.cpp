@@ -218,6 +218,44 @@ std::optional<Symptom> skipsBehindQueuedRun(JobCase& jobCase, Instant now) {
         true};
 }
 
+/// With overlap = "replace", a run that hangs never grows slow, since the next firing ends it.
+std::optional<Symptom> replacementsInARow(JobCase& jobCase, Instant now) {
+    const JobStatus& job = jobCase.job;
+    const std::optional<Duration> longest = longestSuccess(evidenceOf(jobCase));
+    if (!job.definition->canBeSlow || !longest || !job.succeededAt ||
+        now - *job.succeededAt < job.definition->slowAfter.value_or(slowAfterSuccessOf(*longest))) {
+        return {};
+    }
+    QHash<QString, qint64> replaced;
+    for (const Run& run : evidenceOf(jobCase).problems) {
+        if (run.startedAt >= job.succeededAt && run.reason == "replaced by a later firing" &&
+            ++replaced[run.part] == passesInARow) {
+            return Symptom{
+                QString("three runs in a row were replaced before they ended, where earlier ones took "
+                        "at most %1; `solocron logs %2` shows how far the last one got")
+                    .arg(roughly(*longest), job.name)};
+        }
+    }
+    return {};
+}
+
+/// A retry, a backfill or a run with a key is not skipped at a lock, but tries it every second.
+std::optional<Symptom> waitAtLock(JobCase& jobCase, Instant now) {
+    const std::optional<Run>& run = evidenceOf(jobCase).firstQueued;
+    if (!run || store::refusalIn(run->reason).value_or(store::LockRefusal()).expires) {
+        return {};
+    }
+    const Instant since = std::max(run->scheduledAt, fromEpochMs(firingOf(*run).toLongLong() / 1000));
+    if (now < since + leastSlowMargin) {
+        return {};
+    }
+    return Symptom{QString("a run waits because %1; `solocron locks` shows its value and `solocron unlock` "
+                           "frees it")
+                       .arg(run->reason),
+                   {},
+                   true};
+}
+
 std::optional<Symptom> unclaimedFiring(JobCase& jobCase, const Fleet& fleet) {
     const JobStatus& job = jobCase.job;
     const Instant now = fleet.meta.now;
@@ -295,13 +333,16 @@ std::optional<Symptom> stuckFiringsOf(JobCase& jobCase, const Fleet& fleet) {
         symptom = skipsAtLock(jobCase, now);
         symptom = symptom ? symptom : missesInARow(jobCase, fleet);
         symptom = symptom ? symptom : skipsBehindQueuedRun(jobCase, now);
+        symptom = symptom ? symptom : replacementsInARow(jobCase, now);
     }
+    symptom = symptom ? symptom : waitAtLock(jobCase, now);
     symptom = symptom ? symptom : delayedRunsHeldBack(jobCase, fleet);
     return symptom ? symptom : unclaimedFiring(jobCase, fleet);
 }
 
-Symptom failureOf(const JobStatus& job) {
-    const Run& run = *job.last;
+Symptom failureOf(const JobCase& jobCase) {
+    const JobStatus& job = jobCase.job;
+    const Run& run = job.last && isFailure(job.last->outcome) ? *job.last : *jobCase.record.failure;
     QString cause = QString("the firing of %1 %2")
                         .arg(wholeSecond(run.scheduledAt), run.outcome == Outcome::Failed ? "failed"
                                                            : run.outcome == Outcome::Lost ? "was lost"

@@ -21,7 +21,7 @@ inline constexpr Duration longestUnclaimed = 30s;
 std::optional<Symptom> slowRunOf(JobCase& jobCase, Instant now);
 std::optional<Symptom> stuckFiringsOf(JobCase& jobCase, const Fleet& fleet);
 
-Symptom failureOf(const JobStatus& job);
+Symptom failureOf(const JobCase& jobCase);
 
 /// The scheduled time of the job's earliest firing that has yet to succeed, the jobs before it aside.
 Instant earliestOpenFiring(const JobCase& jobCase);

@@ -34,9 +34,14 @@ std::optional<Pause> pauseIn(const redis::Reply& reply) {
 }
 
 redis::Command askForJob(const QByteArray& key) {
-    return commandOn(
-        "HMGET", key,
-        {"definition", "digest", "retired", "defined_at", "succeeded_at", "last", "queued", "followers"});
+    return commandOn("HMGET", key,
+                     {"definition", "digest", "retired", "defined_at", "succeeded_at", "last", "queued",
+                      "followers", "failure"});
+}
+
+std::optional<Run> failureSince(std::optional<Instant> succeededAt, const redis::Reply& field) {
+    const std::optional<Run> run = field.isNil() ? std::nullopt : parseRun(field.bytes);
+    return run && run->finishedAt > succeededAt ? run : std::nullopt;
 }
 
 JobRecord jobRecordIn(const QString& name, const redis::Reply& fields) {
@@ -48,7 +53,8 @@ JobRecord jobRecordIn(const QString& name, const redis::Reply& fields) {
             .succeededAt = instantIn(fields[4]),
             .last = fields[5].isNil() ? std::nullopt : parseRun(fields[5].bytes),
             .queued = fields[6].number(),
-            .hasFollowers = !fields[7].isNil()};
+            .hasFollowers = !fields[7].isNil(),
+            .failure = failureSince(instantIn(fields[4]), fields[8])};
 }
 
 TableEntry tableEntryIn(const QByteArray& value) {

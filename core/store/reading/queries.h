@@ -36,6 +36,8 @@ struct JobRecord {
     std::optional<Pause> pause;
     qint64 queued = 0;
     bool hasFollowers = false;
+    /// Its last failure, unless a firing has succeeded since.
+    std::optional<Run> failure;
     /// No later than its first delayed run, if it has any.
     std::optional<Instant> delayedAt;
 };

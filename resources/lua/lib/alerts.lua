@@ -6,6 +6,7 @@
 local channels = require_on_use 'lib.channels'
 local clock = require 'lib.clock'
 local cluster_alerts = require_on_use 'lib.cluster_alerts'
+local failures = require_on_use 'lib.failures'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
@@ -105,7 +106,8 @@ local function raise_health(job, event, reason, is_unserved)
 end
 
 local function needs_success(job)
-    return job.policy.notify and NEEDS_SUCCESS[(text.decode_object(jobs.get(job, 'last')) or {}).outcome or '']
+    return job.policy.notify and
+        (NEEDS_SUCCESS[(text.decode_object(jobs.get(job, 'last')) or {}).outcome or ''] or failures.unmended(job))
 end
 
 -- For a job whose health a node has judged; the same judgement again changes nothing. Raises `unserved`,

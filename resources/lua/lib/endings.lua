@@ -2,6 +2,7 @@
 local alerts = require 'lib.alerts'
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
+local failures = require_on_use 'lib.failures'
 local fixed_delay = require_on_use 'lib.fixed_delay'
 local group_line = require_on_use 'lib.group_line'
 local history = require 'lib.history'
@@ -64,7 +65,10 @@ end
 local function conclude_problem(job, run, json, is_superseded, may_retry)
     local entry = history.add_problem(job, json)
     suspects.note_problem(job, run)
-    if not is_superseded then jobs.set_last(job, json) end
+    if not is_superseded then
+        jobs.set_last(job, json)
+        failures.note(job, run.outcome, json)
+    end
     if may_retry and sequels.retry(job, run) then return entry end
     if run.part then parts.settle(run) elseif run.key then run_keys.release(run) end
     if run.outcome ~= 'cancelled' then alerts.raise(job, run.outcome, json) end

@@ -2,6 +2,7 @@
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local failures = require_on_use 'lib.failures'
 local feeds = require 'lib.feeds'
 local history_limit = require 'lib.history_limit'
 local keys = require 'lib.keys'
@@ -70,6 +71,7 @@ function history.withdraw_lost(job, id)
     if not entry then return false end
     history.remove_problem(job, entry)
     writes.delete(keys.lost(id))
+    failures.withdraw(job, id)
     tallies.withdraw_lost(job, tonumber(string.match(entry, '%d*')) or clock.now)
     return true
 end

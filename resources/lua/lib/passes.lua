@@ -1,6 +1,7 @@
 -- Records firings that are passed over: skipped, missed, cancelled or lost before they started.
 local alerts = require 'lib.alerts'
 local clock = require 'lib.clock'
+local failures = require 'lib.failures'
 local history = require 'lib.history'
 local jobs = require 'lib.jobs'
 local meta = require 'lib.meta'
@@ -59,7 +60,14 @@ function passes.record(job, run, outcome, reason)
     -- A pause or an overlap must not hide how the job last did.
     local last = outcome == 'skipped' and text.decode_object(jobs.get(job, 'last'))
     if not last or last.outcome == 'skipped' then jobs.set_last(job, json) end
-    if outcome == 'missed' or outcome == 'lost' then alerts.raise(job, outcome, json) end
+    failures.note(job, outcome, json)
+    if outcome == 'missed' or outcome == 'lost' then
+        alerts.raise(job, outcome, json)
+    elseif run.attempt and not job.retired then
+        -- The alert for the attempt before it had waited for this retry.
+        local failure, failure_json = failures.unmended(job)
+        if failure then alerts.raise(job, failure.outcome, failure_json) end
+    end
     return json
 end
 

@@ -10,6 +10,7 @@ local pauses = require 'lib.pauses'
 local queue = require 'lib.queue'
 local recovery = require 'lib.recovery'
 local steps = require 'lib.steps'
+local suspects = require 'lib.suspects'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
@@ -60,6 +61,7 @@ end
 function sequels.wait_for_lock(job, run, reason)
     local again = another(run, run.attempt, now + LOCK_RETRY_DELAY)
     again.reason = reason
+    if job.health ~= 'stuck' and string.find(reason or '', 'with no expiry$') then suspects.mark(job.name) end
     if not run.attempt then
         -- It keeps its place ahead of the rest of its backfill.
         again.not_before, again.ready_at = again.ready_at, math.floor(tonumber(again.firing) / 1000) - 1

@@ -195,6 +195,28 @@ private Q_SLOTS:
         QCOMPARE(health(), "ok");
     }
 
+    void runsThatAreAllReplacedAreStuckIfEarlierOnesEnded() {
+        for (const bool hasSucceeded : {false, true}) {
+            define("job", R"(,"overlap":"replace")");
+            if (hasSucceeded) {
+                add("job", Outcome::Succeeded, "09:06:00");
+            }
+            for (const char* firing : {"09:07:00", "09:08:00", "09:09:00"}) {
+                QCOMPARE(health(), "ok");
+                add("job", Outcome::Cancelled, firing, "replaced by a later firing");
+            }
+            QCOMPARE(health(), hasSucceeded ? "stuck" : "ok");
+        }
+    }
+
+    void aRunThatWaitsForALockWithNoExpiryIsStuck() {
+        std::optional<Run>& queued = cases_["job"].evidence->firstQueued;
+        queued = {.id = "1", .reason = "the lock k was held", .scheduledAt = at("09:10:00")};
+        QCOMPARE(health(), "ok");
+        queued->reason += " with no expiry";
+        QCOMPARE(health(), "stuck");
+    }
+
     void theFirstThatAppliesCounts() {
         JobCase& job = define("job", R"(,"overdue_after":"1m")");
         QCOMPARE(health(), "overdue");

@@ -120,6 +120,39 @@ private Q_SLOTS:
         QCOMPARE(suspectsAfterStopOf(c), QStringList({"one", "own", "two"}));
     }
 
+    void onlyTheSuccessOfAWholeFiringMendsAFailure() {
+        Rig rig;
+        Caller& a = rig.add("a", {defined("job", "shards = 2")});
+        store::Queries queries(rig.store);
+        const auto hasFailure = [&] { return blockOn(queries.jobs({"job"})).at(0).failure.has_value(); };
+        const auto fire = [&](Outcome first, Outcome second) {
+            rig.advance(1s);
+            a.beat();
+            rig.trigger("job");
+            const std::vector<store::Grant> grants = a.take("job").grants;
+            a.finish(grants.at(0), first);
+            const bool hadFailureMidway = hasFailure();
+            a.finish(grants.at(1), second);
+            return hadFailureMidway;
+        };
+        fire(Outcome::Failed, Outcome::Succeeded);
+        QVERIFY(fire(Outcome::Succeeded, Outcome::Cancelled) && hasFailure());
+        QVERIFY(fire(Outcome::Succeeded, Outcome::Succeeded) && !hasFailure());
+    }
+
+    void aFailureIsToldWhenItsRetryIsDropped() {
+        Rig rig;
+        Caller& a = rig.add("a", {defined("job", "notify = { url = 'http://x.test' }\nretries = 2\n"
+                                                 "retry_delay = '1m'\noverlap = 'replace'")});
+        rig.setTime(Rig::first);
+        a.finish(a.start("job", Rig::first), Outcome::Failed);
+        QCOMPARE(rig.alerts("job"), "");
+        rig.advance(10s);
+        a.beat();
+        a.claim("job", rig.now());
+        QCOMPARE(rig.alerts("job"), "failed");
+    }
+
     void aFiringThatNobodyClaimsMakesASuspect() {
         Rig rig;
         Caller& a = addSettled(rig, {defined("job"), defined("other", {}, "@every 1d")});

@@ -67,7 +67,9 @@ private:
             try {
                 keep(isIll);
                 const client::JobStatus job = blockOn(console_.job(course_.job));
-                if (job.health == (isIll ? course_.shownAs : Health::Ok)) {
+                // A follower whose last run was lost is failing, which comes before blocked.
+                const bool isHidden = isIll && ailment_ == Ailment::Parent && job.failing;
+                if (isHidden || job.health == (isIll ? course_.shownAs : Health::Ok)) {
                     return true;
                 }
                 const bool hangs = isIll && ailment_ == Ailment::Hang && !job.running.empty();
