@@ -45,7 +45,9 @@ Task<std::vector<Run>> recordsOf(Context* context, QString job, std::optional<In
 
 Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
     const auto fits = [&id](const Run& run) {
-        return id.isEmpty() ? run.startedAt.has_value() : run.id == id;
+        // A run that waits for a lock gets a new id at each try, and still answers to its first.
+        const bool wasRenumbered = run.firing == id && run.attempt == 1 && run.part.isEmpty();
+        return id.isEmpty() ? run.startedAt.has_value() : run.id == id || wasRenumbered;
     };
     const std::optional<store::DelayedRun> delayed =
         co_await store::findDelayedRun(&context->store.redis(), &context->store.keys(), job, id.toLatin1());

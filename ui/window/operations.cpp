@@ -88,7 +88,8 @@ void Operations::cancel() {
             : selectedJobs([](const JobStatus& job) { return !job.running.empty() || job.queued > 0; });
     const Question question{
         (run ? "Cancel this run of " : "Cancel the runs of ") + subjectOf(jobs) + '?',
-        "What is running is told to stop, and killed if it does not. What is queued is dropped. "
+        "What is running is told to stop, and killed if it does not. What is queued is dropped, "
+        "runs triggered for later included. "
         "Later firings still run.",
         run ? "Cancel run" : "Cancel runs"};
     confirm(window_, question, [this, jobs, id = run ? run->id : QString()] {

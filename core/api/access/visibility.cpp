@@ -73,10 +73,13 @@ std::vector<client::JobStatus> visibleTo(const Token& token, std::vector<client:
 std::vector<client::LockStatus> visibleTo(const Token& token, std::vector<client::LockStatus> locks) {
     for (client::LockStatus& lock : locks) {
         if (lock.group) {
+            const size_t holders = lock.group->holders.size();
             std::erase_if(lock.group->holders,
                           [&token](const auto& holder) { return !token.has(holder.job); });
             lock.group->waiting.removeIf([&token](const QString& job) { return !token.has(job); });
-            lock.value = client::groupSummary(*lock.group);
+            // A count of the holders that are left would make a full group look empty.
+            lock.value = lock.group->holders.size() == holders ? client::groupSummary(*lock.group)
+                                                               : QByteArray("other jobs have places");
         }
     }
     std::erase_if(locks, [&token](const client::LockStatus& lock) {

@@ -147,6 +147,7 @@ Task<GroupOutlook> readOutlook(store::Store* store, QString name, Instant now) {
         }
         if (outlook.slowRun.isEmpty()) {
             outlook.slowRun = slow->reason;
+            outlook.slowRunId = holder.job.running.front().id;
             outlook.slowJob = holder.job.name;
         }
     }

@@ -21,8 +21,8 @@ void conclude(JobCase& jobCase, Health health, const Symptom& symptom) {
 
 Symptom waitBehindSlowRuns(const JobStatus& job, const GroupOutlook& outlook) {
     return {QString("it waits for the group %1, where slow runs have every place: %2's %3, and `solocron "
-                    "cancel %2` ends it")
-                .arg(job.definition->group->name, outlook.slowJob, outlook.slowRun),
+                    "cancel %2 --run %4` ends it")
+                .arg(job.definition->group->name, outlook.slowJob, outlook.slowRun, outlook.slowRunId),
             outlook.slowJob};
 }
 

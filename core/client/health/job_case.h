@@ -7,8 +7,9 @@ namespace solocron::client {
 
 /// Whether a group's places will come free by themselves.
 struct GroupOutlook {
-    /// Empty, unless a slow run has every place. Then the oldest of them, in words, and its job.
+    /// Empty, unless a slow run has every place. Then the oldest of them, in words, its id and its job.
     QString slowRun;
+    QString slowRunId;
     QString slowJob;
     /// When that may have changed.
     Instant until = Instant::max();

@@ -80,10 +80,10 @@ std::optional<Symptom> skipsBehindSlowRun(JobCase& jobCase, Instant now) {
     for (const Run& run : jobCase.job.running) {
         const std::optional<QString> slowness = slownessOf(jobCase, run, now);
         if (slowness && firingsSkippedBehind(run, jobCase, now) > 0) {
-            return Symptom{QString("%1 behind a slow run: %2; `solocron cancel %3` ends it, "
+            return Symptom{QString("%1 behind a slow run: %2; `solocron cancel %3 --run %4` ends it, "
                                    "and a timeout would end the next")
                                .arg(delay ? "the next firing waits" : "firings are skipped",
-                                    describeSlowRun(run, *slowness), run.job)};
+                                    describeSlowRun(run, *slowness), run.job, run.id)};
         }
         if (delay && now - timeOf(run) >= soonestSlow(*jobCase.job.definition)) {
             judgeAgainBy(jobCase, now + std::max<Duration>(*delay - (now - timeOf(run)) % *delay, 1s));
@@ -256,6 +256,22 @@ std::optional<Symptom> waitAtLock(JobCase& jobCase, Instant now) {
                    true};
 }
 
+/// Delayed runs enter the queue when they are due, unless that is nearly full.
+std::optional<Symptom> delayedRunsWithNoRoom(const JobStatus& job, const store::JobRecord& record,
+                                             Instant now) {
+    constexpr qint64 longQueue = 5000;
+    if (!record.delayedAt || now - *record.delayedAt < longestUnclaimed || job.queued < longQueue ||
+        !job.running.empty() || job.definition->group) {
+        return {};
+    }
+    return Symptom{QString("its delayed runs are due, and wait behind %1 queued runs of which none is going; "
+                           "`solocron why %2` says what those wait for")
+                       .arg(job.queued)
+                       .arg(job.name),
+                   {},
+                   true};
+}
+
 std::optional<Symptom> unclaimedFiring(JobCase& jobCase, const Fleet& fleet) {
     const JobStatus& job = jobCase.job;
     const Instant now = fleet.meta.now;
@@ -336,6 +352,7 @@ std::optional<Symptom> stuckFiringsOf(JobCase& jobCase, const Fleet& fleet) {
         symptom = symptom ? symptom : replacementsInARow(jobCase, now);
     }
     symptom = symptom ? symptom : waitAtLock(jobCase, now);
+    symptom = symptom ? symptom : delayedRunsWithNoRoom(jobCase.job, jobCase.record, now);
     symptom = symptom ? symptom : delayedRunsHeldBack(jobCase, fleet);
     return symptom ? symptom : unclaimedFiring(jobCase, fleet);
 }

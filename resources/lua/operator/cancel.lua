@@ -21,13 +21,16 @@ local running = require 'lib.running'
 
 local ALL, MOST_JOBS, MOST_DUE = '*', 1500, 200
 
+-- A run that waits for a lock gets a new id at each try, and still answers to its first.
+local function answers_to(run, id) return run.id == id or run.firing == id and not run.attempt and not run.part end
+
 -- Gives how many it dropped. The search for one run does not stop at the budget.
 local function drop_queued(job, id, reason)
     local dropped = 0
     for number = 1, queue.page_count(job) do
         for _, entry in ipairs(queue.page(job, number)) do
             if not id and budget.left <= 0 then return dropped end
-            if not id or entry.run.id == id then
+            if not id or answers_to(entry.run, id) then
                 queue.drop(job, entry, 'cancelled', reason)
                 dropped = dropped + 1
             end
@@ -63,7 +66,7 @@ end
 local function order_cancels(name, id, reason, reply)
     for holder, node in pairs(roster.all()) do
         for _, run in ipairs(node.swept and {} or running.of_holder(holder)) do
-            if (name == ALL or run.job == name) and (not id or run.id == id) then
+            if (name == ALL or run.job == name) and (not id or answers_to(run, id)) then
                 running.order_cancel(holder, run.id, reason)
                 feeds.job_changed(run.job)
                 table.insert(reply, cjson.encode(run))

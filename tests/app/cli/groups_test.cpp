@@ -66,7 +66,7 @@ private Q_SLOTS:
         QCOMPARE(listed(solocron, "waits")["health"], "ok");
         QVERIFY(solocron("cancel works").gave(0));
         EVENTUALLY(listed(solocron, "waits")["health"] == "stuck");
-        QVERIFY(solocron("status").gave(1, "`solocron cancel hangs`"));
+        QVERIFY(solocron("status").gave(1, "`solocron cancel hangs --run "));
         QVERIFY(solocron("cancel hangs").gave(0));
         EVENTUALLY(listed(solocron, "waits")["health"] == "ok");
     }

@@ -117,7 +117,7 @@ private Q_SLOTS:
         const auto group = std::find_if(locks.begin(), locks.end(),
                                         [](const QJsonValue& lock) { return lock[u"kind"] == "group"; });
         QVERIFY(group != locks.end());
-        QCOMPARE(group->toObject()["value"], "0 of 1 taken; waiting: deploy-grouped");
+        QCOMPARE(group->toObject()["value"], "other jobs have places");
     }
 
     void aTokenWithNoJobsYetSeesNothing() {

@@ -117,7 +117,7 @@ private Q_SLOTS:
         QCOMPARE(health(), "stuck");
         QVERIFY(
             judged("job").healthReason.contains("since 2027-01-15T09:08:00Z, where recent runs took at most "
-                                                "200ms; `solocron cancel job`"));
+                                                "200ms; `solocron cancel job --run "));
         cases_["job"].record.definition.insert(1, R"("slow_after":"none",)");
         QCOMPARE(health(), "ok");
     }
@@ -215,6 +215,14 @@ private Q_SLOTS:
         QCOMPARE(health(), "ok");
         queued->reason += " with no expiry";
         QCOMPARE(health(), "stuck");
+    }
+
+    void dueRunsBehindAQueueThatStandsStillAreStuck() {
+        cases_["job"].record.delayedAt = at("09:09:00");
+        cases_["job"].record.queued = 9001;
+        QCOMPARE(health(), "stuck");
+        add("job", Outcome::Running, "09:10:29");
+        QCOMPARE(health(), "ok");
     }
 
     void theFirstThatAppliesCounts() {

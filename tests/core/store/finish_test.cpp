@@ -147,9 +147,10 @@ private Q_SLOTS:
         const store::Grant grant = startAndLose(rig, a, b);
         rig.setTime(first + 10s);
         b.finish(b.start("job", rig.now()), hasSucceeded ? Outcome::Cancelled : Outcome::Succeeded);
-        const QRegularExpression others("^(job:|queue:|alerts)");
+        const QRegularExpression others("^(job:(?!job failure)|queue:|alerts)");
         const QStringList before = rig.state().filter(others);
         a.finish(grant, hasSucceeded ? Outcome::Succeeded : Outcome::Failed);
+        QCOMPARE(rig.field("job", "failure"), "");
         QCOMPARE(rig.outcomes("job"), hasSucceeded ? "succeeded cancelled" : "failed succeeded");
         QCOMPARE(differences(before, rig.state().filter(others)), "");
     }
