@@ -1,7 +1,7 @@
 #include "app/desktop/options.h"
 
 #include "client/console.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -5,7 +5,7 @@
 #include "api/limits.h"
 #include "api/routes/routes.h"
 #include "base/log.h"
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 #include <QScopeGuard>
 

@@ -6,7 +6,7 @@
 #include "embed/node_thread.h"
 #include "embed/options.h"
 #include "embed/triggers.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include <solocron/node.h>
 

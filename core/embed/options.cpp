@@ -1,7 +1,7 @@
 #include "embed/options.h"
 
 #include "embed/boundary.h"
-#include "job/definition.h"
+#include "job/keys/definition.h"
 #include "store/store.h"
 
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #include "job/parameters.h"
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 #include "schedule/wording.h"
 
 #include <QCache>

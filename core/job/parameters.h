@@ -1,7 +1,7 @@
 #pragma once
 
 #include "job/demand.h"
-#include "job/key_columns.h"
+#include "job/keys/key_columns.h"
 
 namespace solocron {
 

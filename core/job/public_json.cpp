@@ -1,6 +1,6 @@
 #include "job/public_json.h"
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,6 +1,6 @@
 #include "base/error.h"
-#include "job/crontab.h"
-#include "job/job_file.h"
+#include "job/files/crontab.h"
+#include "job/files/job_file.h"
 #include "job/public_json.h"
 #include "redis/url.h"
 #include "run/http/http_request.h"

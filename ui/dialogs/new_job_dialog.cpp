@@ -2,8 +2,8 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "job/job_file.h"
-#include "job/job_writer.h"
+#include "job/files/job_file.h"
+#include "job/files/job_writer.h"
 #include "schedule/zone.h"
 #include "ui/models/words.h"
 #include "ui/session/job_folder.h"

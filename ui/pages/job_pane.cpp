@@ -1,6 +1,6 @@
 #include "ui/pages/job_pane.h"
 
-#include "job/job_writer.h"
+#include "job/files/job_writer.h"
 #include "ui/models/words.h"
 #include "ui/widgets/duration_chart.h"
 #include "ui/widgets/facts.h"

@@ -1,7 +1,7 @@
 #include "ui/session/job_folder.h"
 
 #include "base/error.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include <QDir>
 #include <QRegularExpression>

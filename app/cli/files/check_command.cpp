@@ -1,7 +1,7 @@
 #include "cli/shared/commands.h"
 #include "cli/shared/listing.h"
 #include "client/diagnosis/wording.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "node/notify/target_trial.h"
 
 namespace solocron::cli {

@@ -1,6 +1,6 @@
 #include "cli/shared/commands.h"
 #include "cli/shared/print.h"
-#include "job/crontab.h"
+#include "job/files/crontab.h"
 
 namespace solocron::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "cli/shared/console_command.h"
 #include "cli/shared/listing.h"
 #include "client/lookup/definitions.h"
-#include "job/job_writer.h"
+#include "job/files/job_writer.h"
 
 namespace solocron::cli {
 namespace {

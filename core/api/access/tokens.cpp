@@ -1,10 +1,10 @@
 #include "api/access/tokens.h"
 
 #include "api/message.h"
-#include "job/keys.h"
-#include "job/setting.h"
-#include "job/text_file.h"
-#include "job/toml_reader.h"
+#include "job/files/text_file.h"
+#include "job/files/toml_reader.h"
+#include "job/keys/keys.h"
+#include "job/keys/setting.h"
 
 #include <QCryptographicHash>
 

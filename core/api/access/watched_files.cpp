@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/time.h"
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 #include <QFileInfo>
 

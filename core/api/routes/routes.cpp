@@ -3,7 +3,7 @@
 #include "api/access/visibility.h"
 #include "client/json.h"
 #include "client/unknown_job.h"
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 #include <QUrl>
 

@@ -2,7 +2,7 @@
 
 #include "client/activity.h"
 #include "client/diagnosis/judgement.h"
-#include "client/health/symptoms.h"
+#include "client/health/slow_runs.h"
 #include "client/reading/group_state.h"
 #include "client/reading/history.h"
 #include "job/slowness.h"

@@ -2,7 +2,9 @@
 
 #include "client/diagnosis/judgement.h"
 #include "client/diagnosis/wording.h"
-#include "client/health/symptoms.h"
+#include "client/health/open_firings.h"
+#include "client/health/slow_runs.h"
+#include "client/health/stuck_firings.h"
 
 #include <unordered_set>
 

@@ -4,7 +4,7 @@
 #include "client/diagnosis/undelivered.h"
 #include "client/health/evidence.h"
 #include "client/health/health.h"
-#include "client/health/symptoms.h"
+#include "client/health/stuck_firings.h"
 #include "client/reading/history.h"
 
 namespace solocron::client {

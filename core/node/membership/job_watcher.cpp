@@ -2,8 +2,8 @@
 
 #include "base/log.h"
 #include "base/shortage.h"
-#include "job/job_file.h"
-#include "job/text_file.h"
+#include "job/files/job_file.h"
+#include "job/files/text_file.h"
 #include "schedule/duration.h"
 
 #include <QFile>

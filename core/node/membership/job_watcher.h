@@ -2,7 +2,7 @@
 
 #include "base/errands.h"
 #include "base/time.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include <QTimer>
 

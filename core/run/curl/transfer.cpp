@@ -1,7 +1,7 @@
 #include "run/curl/transfer.h"
 
 #include "base/error.h"
-#include "job/setting.h"
+#include "job/keys/setting.h"
 
 #include <sys/socket.h>
 

@@ -1,7 +1,7 @@
 #include "run/mail/mail.h"
 
 #include "base/error.h"
-#include "job/notify_keys.h"
+#include "job/keys/notify_keys.h"
 
 #include <QDateTime>
 #include <QRegularExpression>

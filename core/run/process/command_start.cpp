@@ -1,7 +1,7 @@
 #include "run/process/command_start.h"
 
 #include "base/shortage.h"
-#include "job/env_file.h"
+#include "job/files/env_file.h"
 
 #include <fcntl.h>
 

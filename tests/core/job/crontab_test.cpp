@@ -1,7 +1,7 @@
 #include "core/job/helpers.h"
 #include "core/schedule/helpers.h"
 #include "core/schedule/refusal.h"
-#include "job/crontab.h"
+#include "job/files/crontab.h"
 #include "support/main/suite.h"
 
 #include <QDir>

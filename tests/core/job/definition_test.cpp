@@ -1,7 +1,7 @@
 #include "core/job/helpers.h"
 #include "core/schedule/helpers.h"
 #include "core/schedule/refusal.h"
-#include "job/job_writer.h"
+#include "job/files/job_writer.h"
 #include "job/public_json.h"
 #include "support/main/suite.h"
 

@@ -1,6 +1,6 @@
 #include "core/job/helpers.h"
 #include "core/schedule/refusal.h"
-#include "job/env_file.h"
+#include "job/files/env_file.h"
 #include "job/placeholders.h"
 #include "support/main/suite.h"
 

@@ -1,6 +1,6 @@
 #include "core/job/helpers.h"
-#include "job/keys.h"
-#include "job/text_file.h"
+#include "job/files/text_file.h"
+#include "job/keys/keys.h"
 #include "support/main/paths.h"
 #include "support/main/suite.h"
 

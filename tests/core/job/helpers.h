@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include <QFile>
 #include <QTemporaryDir>

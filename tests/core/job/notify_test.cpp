@@ -1,6 +1,6 @@
 #include "core/job/helpers.h"
 #include "core/schedule/refusal.h"
-#include "job/crontab.h"
+#include "job/files/crontab.h"
 #include "job/placeholders.h"
 #include "job/public_json.h"
 #include "support/main/suite.h"

@@ -1,6 +1,6 @@
 #include "client/lookup/definitions.h"
 #include "core/lookup/looked_at.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 namespace solocron::test {
 

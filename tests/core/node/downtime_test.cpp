@@ -1,5 +1,5 @@
 #include "core/node/scenes.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "node/dispatch/catch_up.h"
 
 #include <QRandomGenerator>

@@ -1,4 +1,4 @@
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "node/membership/job_book.h"
 #include "support/main/suite.h"
 

@@ -1,6 +1,6 @@
 #include "core/store/rig.h"
 
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "support/main/paths.h"
 
 #include <QFile>

@@ -2,7 +2,7 @@
 
 #include "core/store/demand_scenarios.h"
 #include "core/store/group_scenarios.h"
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "store/session/alerts.h"
 #include "store/session/examining.h"
 #include "store/session/run_figures.h"

@@ -1,4 +1,4 @@
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 #include "redis/local/local.h"
 #include "ui/session/job_folder.h"
 #include "ui/window/desk.h"

@@ -1,6 +1,6 @@
-#include "job/env_file.h"
+#include "job/files/env_file.h"
 
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/setting.h"
+#include "job/keys/setting.h"
 
 #include <span>
 

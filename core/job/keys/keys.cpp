@@ -1,8 +1,8 @@
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
-#include "job/notify_keys.h"
+#include "job/keys/notify_keys.h"
+#include "job/keys/table_keys.h"
 #include "job/parameters.h"
-#include "job/table_keys.h"
 #include "schedule/duration.h"
 #include "schedule/wording.h"
 #include "schedule/zone.h"

@@ -1,14 +1,14 @@
-#include "job/job_file.h"
+#include "job/files/job_file.h"
 
 #include "base/text.h"
-#include "job/definition.h"
-#include "job/job_set.h"
-#include "job/keys.h"
-#include "job/notify_keys.h"
-#include "job/placeholder_check.h"
-#include "job/size_budget.h"
-#include "job/text_file.h"
-#include "job/toml_reader.h"
+#include "job/files/job_set.h"
+#include "job/files/size_budget.h"
+#include "job/files/text_file.h"
+#include "job/files/toml_reader.h"
+#include "job/keys/definition.h"
+#include "job/keys/keys.h"
+#include "job/keys/notify_keys.h"
+#include "job/keys/placeholder_check.h"
 #include "schedule/wording.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
-#include "job/table_keys.h"
+#include "job/keys/table_keys.h"
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 #include <QJsonObject>
 #include <QRegularExpression>

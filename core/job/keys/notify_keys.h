@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/key_columns.h"
+#include "job/keys/key_columns.h"
 
 namespace solocron {
 

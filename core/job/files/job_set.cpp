@@ -1,8 +1,8 @@
-#include "job/job_set.h"
+#include "job/files/job_set.h"
 
 #include "base/error.h"
-#include "job/contention.h"
-#include "job/job_file.h"
+#include "job/files/contention.h"
+#include "job/files/job_file.h"
 #include "schedule/wording.h"
 
 #include <QHash>

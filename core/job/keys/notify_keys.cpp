@@ -1,7 +1,7 @@
-#include "job/notify_keys.h"
+#include "job/keys/notify_keys.h"
 
-#include "job/keys.h"
-#include "job/table_keys.h"
+#include "job/keys/keys.h"
+#include "job/keys/table_keys.h"
 
 #include <QJsonDocument>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
-#include "job/job_writer.h"
+#include "job/files/job_writer.h"
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>

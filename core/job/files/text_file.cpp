@@ -1,4 +1,4 @@
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 #include "base/text.h"
 

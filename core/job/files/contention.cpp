@@ -1,4 +1,4 @@
-#include "job/contention.h"
+#include "job/files/contention.h"
 
 #include "schedule/wording.h"
 

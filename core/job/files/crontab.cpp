@@ -1,10 +1,10 @@
-#include "job/crontab.h"
+#include "job/files/crontab.h"
 
-#include "job/crontab_line.h"
-#include "job/definition.h"
-#include "job/job_writer.h"
-#include "job/notify_keys.h"
-#include "job/text_file.h"
+#include "job/files/crontab_line.h"
+#include "job/files/job_writer.h"
+#include "job/files/text_file.h"
+#include "job/keys/definition.h"
+#include "job/keys/notify_keys.h"
 #include "schedule/zone.h"
 
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
-#include "job/size_budget.h"
+#include "job/files/size_budget.h"
 
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 namespace solocron {
 namespace {

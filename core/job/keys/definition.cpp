@@ -1,11 +1,11 @@
-#include "job/definition.h"
+#include "job/keys/definition.h"
 
-#include "job/hidden_digest.h"
-#include "job/keys.h"
-#include "job/notify_keys.h"
+#include "job/keys/hidden_digest.h"
+#include "job/keys/keys.h"
+#include "job/keys/notify_keys.h"
+#include "job/keys/sharing.h"
 #include "job/parameters.h"
 #include "job/public_json.h"
-#include "job/sharing.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "job/setting.h"
+#include "job/keys/setting.h"
 
 #include "schedule/duration.h"
 #include "schedule/wording.h"

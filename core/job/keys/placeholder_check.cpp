@@ -1,4 +1,4 @@
-#include "job/placeholder_check.h"
+#include "job/keys/placeholder_check.h"
 
 #include "job/placeholders.h"
 

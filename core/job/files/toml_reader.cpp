@@ -1,6 +1,6 @@
-#include "job/toml_reader.h"
+#include "job/files/toml_reader.h"
 
-#include "job/text_file.h"
+#include "job/files/text_file.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

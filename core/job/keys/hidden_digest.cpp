@@ -1,6 +1,6 @@
-#include "job/hidden_digest.h"
+#include "job/keys/hidden_digest.h"
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 #include <QCryptographicHash>
 #include <QJsonArray>

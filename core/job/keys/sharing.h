@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job/keys.h"
+#include "job/keys/keys.h"
 
 namespace solocron {
 

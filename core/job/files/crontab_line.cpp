@@ -1,4 +1,4 @@
-#include "job/crontab_line.h"
+#include "job/files/crontab_line.h"
 
 #include "base/error.h"
 #include "schedule/wording.h"

@@ -1,4 +1,4 @@
-#include "job/sharing.h"
+#include "job/keys/sharing.h"
 
 namespace solocron {
 namespace {
