@@ -1,0 +1,88 @@
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Iterator
+
+from ._logs import log, parse_node_line
+from ._wire import Message
+
+_READ_SIZE = 65536
+
+
+class Child:
+    """One `solocron node --worker` process, with its channel and its log."""
+
+    def __init__(self, binary: str) -> None:
+        """Raises OSError if the program cannot be started."""
+        self._channel, their_channel = socket.socketpair()
+        self._channel.setblocking(True)  # whatever socket.setdefaulttimeout() says
+        self._log, their_log = os.pipe()
+        try:
+            self._process = subprocess.Popen(
+                [binary, "node", "--worker", "--worker-fd", str(their_channel.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=their_log,
+                pass_fds=[their_channel.fileno()],
+            )
+        except OSError:
+            self._channel.close()
+            os.close(self._log)
+            raise
+        finally:
+            their_channel.close()
+            os.close(their_log)
+        self.last_log_lines: deque[str] = deque(maxlen=3)
+        self._log_reader = threading.Thread(target=self._forward_log, name="solocron-log", daemon=True)
+        self._log_reader.start()
+
+    def send(self, lines: bytes) -> None:
+        """For one thread at a time. It waits while the channel is full. A dead node shows as the end of `messages`."""
+        try:  # noqa: SIM105 - suppress() would cost each run a microsecond
+            self._channel.sendall(lines, socket.MSG_NOSIGNAL)
+        except OSError:
+            pass
+
+    def messages(self) -> Iterator[Message]:
+        """Ends with the channel, and drops a last line that the node's death cut short."""
+        unfinished = b""
+        with contextlib.suppress(OSError):
+            while data := self._channel.recv(_READ_SIZE):
+                *lines, unfinished = (unfinished + data).split(b"\n")
+                for line in lines:
+                    yield json.loads(line.decode())
+
+    def kill(self) -> None:
+        """Also wakes the threads that wait on the channel. What the node has sent can still be read."""
+        self._process.kill()
+        with contextlib.suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
+
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def wait(self) -> int:
+        """Gives the exit status, or minus the signal."""
+        status = self._process.wait()
+        self._log_reader.join(1)
+        return status
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def disown(self) -> None:
+        """In a forked process: lets go of the parent's child, without disturbing it."""
+        self._channel.close()
+        self._process.returncode = 0
+
+    def _forward_log(self) -> None:
+        with open(self._log, encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                if line.strip():
+                    level, text = parse_node_line(line.strip())
+                    self.last_log_lines.append(text)
+                    log.log(level, "%s", text)
