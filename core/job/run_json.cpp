@@ -33,15 +33,15 @@ QJsonValue progressOrNull(const std::optional<RunProgress>& progress) {
                        {"text", textOrNull(progress->text)}};
 }
 
-QJsonObject paramsObject(const Run& run) {
+} // namespace
+
+QJsonObject paramsToJson(const Run& run) {
     QJsonObject object;
     for (const auto& [name, value] : run.params.asKeyValueRange()) {
         object.insert(name, value);
     }
     return object;
 }
-
-} // namespace
 
 QJsonObject toJson(const Run& run) {
     return {
@@ -60,7 +60,7 @@ QJsonObject toJson(const Run& run) {
         {"node", textOrNull(run.node)},
         {"shard", numberOrNull(run.shard)},
         {"attempt", run.attempt},
-        {"params", paramsObject(run)},
+        {"params", paramsToJson(run)},
         {"key", textOrNull(run.key)},
         {"outcome", nameOf(run.outcome)},
         {"reason", textOrNull(run.reason)},

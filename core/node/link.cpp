@@ -6,7 +6,8 @@ namespace solocron::node {
 
 Link::Link(Options given, store::Notices notices)
     : options(std::move(given)), store(options.redis, options.space), bulkStore(options.redis, options.space),
-      session(store, bulkStore, options.name, std::move(notices)), historyLimit(options.historyLimit) {
+      session(store, bulkStore, options.name, std::move(notices), options.holder),
+      historyLimit(options.historyLimit) {
     phase.onChange([this](Phase, Phase) { waiters.wakeAll(); });
 }
 

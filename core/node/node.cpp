@@ -110,6 +110,9 @@ public:
     std::optional<ClusterMetrics> clusterMetrics;
     std::optional<ProbeServer> probes;
     bool hasBeenReady = false;
+    bool wasReady = false;
+    std::function<void()> onReady = [] {};
+    std::optional<Alarm> secondLookForStrays;
 
 private:
     store::Notices notices() {
@@ -130,6 +133,7 @@ private:
             output.started(held);
             pinger.started(held);
         };
+        runs.onResumed = std::bind_front(&OutputSender::started, &output);
         runs.onEnded = [this](const HeldPtr& held, run::Result result) {
             journal.ended(held->run, result, link.session.clock().at(result.finishedAt));
             pinger.ended(*held, result.outcome);
@@ -144,7 +148,7 @@ private:
             dispatcher.reconsider();
             heartbeat.beatWithin(0ms);
         };
-        output.onPrinted = [this](HeldRun& held) { progress.look(held); };
+        output.onRead = [this](HeldRun& held) { progress.look(held); };
         output.onShed = std::bind_front(&Journal::outputShed, &journal);
         reporter.onQueued = [this](const QString& job) { dispatcher.lookAtQueue(job, link.now()); };
     }
@@ -210,8 +214,11 @@ private:
         }
         examiner.observe(beat.isExaminingDue);
         shutdown.observe(self);
-        if (!hasBeenReady && whyNotReady().isEmpty()) {
-            hasBeenReady = true;
+        const bool isReady = whyNotReady().isEmpty();
+        if (!std::exchange(wasReady, isReady) && isReady) {
+            onReady();
+        }
+        if (isReady && !std::exchange(hasBeenReady, true)) {
             log::info("ready to claim firings", {{"jobs", QString::number(book.entries().size())}});
         }
     }
@@ -241,8 +248,9 @@ Node::Node(Options options, const std::vector<JobPtr>& jobs, const Callbacks& ca
 
 Node::~Node() = default;
 
-void Node::setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks) {
-    impl_->book.replace(jobs, callbacks, impl_->link.options.labels);
+void Node::setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks,
+                   const QSet<QString>& withheld) {
+    impl_->book.replace(jobs, callbacks, impl_->link.options.labels, withheld);
     impl_->journal.jobsLoaded(impl_->book);
     impl_->publisher.jobsChanged();
     impl_->placement.reconsider();
@@ -265,6 +273,37 @@ void Node::stop() {
 
 QString Node::whyNotReady() const {
     return impl_->whyNotReady();
+}
+
+void Node::onReady(std::function<void()> listener) {
+    impl_->onReady = std::move(listener);
+}
+
+void Node::resume(const std::vector<run::Resumption>& runs) {
+    for (const run::Resumption& earlier : runs) {
+        const std::optional<Run> run = store::parseRun(earlier.record);
+        const EntryPtr entry = run ? impl_->book.find(run->job) : nullptr;
+        if (!entry || !run->startedAt || !run->fencingToken || impl_->runs.all().contains(run->id)) {
+            throw InputError("hello: resume has a ticket twice, or one that is for none of its jobs");
+        }
+        impl_->runs.resume(entry, *run, earlier);
+    }
+    impl_->dispatcher.freeUnstartedRuns();
+    // The dead process's last claim may still be on its way to Redis.
+    impl_->secondLookForStrays.emplace([this] { impl_->dispatcher.freeUnstartedRuns(); })
+        .set(BootClock::now() + 5s);
+}
+
+void Node::setHindrance(const QString& hindrance) {
+    impl_->heartbeat.setHindrance(hindrance);
+}
+
+void Node::cancelRuns(const QString& reason) {
+    impl_->shutdown.cancelRuns(reason);
+}
+
+void Node::die() {
+    impl_->shutdown.die();
 }
 
 } // namespace solocron::node

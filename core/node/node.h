@@ -4,6 +4,7 @@
 #include "run/runner.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace solocron::node {
 
@@ -21,8 +22,9 @@ public:
     ~Node();
     Q_DISABLE_COPY_MOVE(Node)
 
-    /// Runs that are going keep their definitions.
-    void setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks = {});
+    /// Runs that are going keep their definitions. The node takes no run of a withheld job.
+    void setJobs(const std::vector<JobPtr>& jobs, const Callbacks& callbacks = {},
+                 const QSet<QString>& withheld = {});
     /// Those of [cluster].
     void setClusterTargets(const QList<NotifySpec>& targets);
     /// Keeps the jobs, and shows the error in `nodes` until the next setJobs().
@@ -33,6 +35,19 @@ public:
 
     /// Empty once it has joined, Redis has its jobs, and it is not stopping.
     QString whyNotReady() const;
+    /// Called whenever that has become empty.
+    void onReady(std::function<void()> listener);
+
+    // For an application's node.
+
+    /// Takes over from an earlier process of the same holder, before the event loop runs. Throws InputError.
+    void resume(const std::vector<run::Resumption>& runs);
+    /// While there is one, the node claims nothing and shows it as its error.
+    void setHindrance(const QString& hindrance);
+    /// After stop().
+    void cancelRuns(const QString& reason);
+    /// In place of stop(): it ends within a second, and Redis then has it as dead.
+    void die();
 
 private:
     class Impl;

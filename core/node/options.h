@@ -2,6 +2,11 @@
 
 #include "job/job.h"
 #include "redis/settings.h"
+#include "store/session/holder.h"
+
+namespace solocron::run {
+class Application;
+}
 
 namespace solocron::node {
 
@@ -21,6 +26,9 @@ struct Options {
     QString listen;
     /// A cgroup's folder that has been through run::occupyCgroup(). Empty: commands are sampled.
     QString cgroup;
+    store::Holder holder;
+    /// Where its jobs run, for a worker. It outlives the node.
+    run::Application* application = nullptr;
 };
 
 } // namespace solocron::node

@@ -21,7 +21,7 @@ Result failure(const QString& reason);
 /// The result of a run whose start threw this. A Shortage, or a lack of memory, sets Result::lackedRoom.
 Result failureToStart(const std::exception_ptr& error);
 
-/// One command, request or callback under way. It posts one result to the Results.
+/// One command, request, callback or application's function under way. It posts one result to the Results.
 class Execution {
 public:
     Execution() = default;
@@ -30,6 +30,8 @@ public:
 
     /// Asks it to end. False if its outcome is already settled.
     virtual bool terminate() = 0;
+    /// Follows a terminate() that was true.
+    virtual void tellWhy(Outcome /*outcome*/, const QString& /*reason*/) {}
     /// Follows terminate().
     virtual void kill() {}
     virtual void forwardSignal(int /*signal*/) {}

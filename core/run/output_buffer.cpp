@@ -31,6 +31,14 @@ void dropUnfinishedStart(QByteArray& text) {
 
 } // namespace
 
+void OutputBuffer::skip(qint64 bytes) {
+    if (bytes > 0 && tailLimit_ > 0) {
+        lacksStart_ = true;
+        headLimit_ = 0;
+        total_ = seen_ = bytes;
+    }
+}
+
 void OutputBuffer::append(QByteArrayView bytes) {
     if (tailLimit_ == 0) {
         return;
@@ -45,7 +53,7 @@ void OutputBuffer::append(QByteArrayView bytes) {
 }
 
 Output OutputBuffer::kept() const {
-    if (total_ <= headLimit_ + tailLimit_) {
+    if (!lacksStart_ && total_ <= headLimit_ + tailLimit_) {
         return {.head = tail_.isEmpty() ? head_ : head_ + tail_};
     }
     Output output{.head = head_, .tail = tail_.right(tailLimit_)};

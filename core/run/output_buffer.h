@@ -9,6 +9,8 @@ class OutputBuffer {
 public:
     explicit OutputBuffer(qint64 limit) : headLimit_(limit / 2), tailLimit_(limit - limit / 2) {}
 
+    /// Before any append(): the stream began with this many bytes, which count as dropped.
+    void skip(qint64 bytes);
     void append(QByteArrayView bytes);
     /// While nothing has been dropped, all of it is in the head.
     Output kept() const;
@@ -22,6 +24,7 @@ private:
     QByteArray tail_;
     qint64 total_ = 0;
     qint64 seen_ = 0;
+    bool lacksStart_ = false;
 };
 
 /// How much of the head will stay in it once bytes are dropped.

@@ -66,9 +66,15 @@ void ProgressScanner::consider(QByteArrayView line) {
     }
 }
 
+void ProgressScanner::set(RunProgress progress) {
+    progress.text = progressTextOf(progress.text.left(longestProgressLine));
+    given_ = std::move(progress);
+    latest_.clear();
+}
+
 std::optional<RunProgress> ProgressScanner::latest() const {
     if (latest_.isEmpty()) {
-        return {};
+        return given_;
     }
     // Lua keeps 14 digits.
     static const QRegularExpression count(R"(^([0-9]{1,14})(?:/([0-9]{1,14})|(?:\.[0-9]+)?(%))?(?:\s+|$))");

@@ -12,6 +12,8 @@ public:
     void append(QByteArrayView bytes);
     /// Ends a last line that has no line break.
     void finish() { append("\n"); }
+    /// Stands until the next such line.
+    void set(RunProgress progress);
     std::optional<RunProgress> latest() const;
 
 private:
@@ -21,6 +23,7 @@ private:
     QByteArray unfinished_;
     /// What followed the marker.
     QByteArray latest_;
+    std::optional<RunProgress> given_;
 };
 
 } // namespace solocron::run

@@ -6,6 +6,7 @@
 #include "run/http/http_call.h"
 #include "run/process/command.h"
 #include "run/room.h"
+#include "run/worker/application.h"
 #include "schedule/duration.h"
 
 #include <QScopeGuard>
@@ -60,6 +61,9 @@ struct ActiveRun {
         if (execution ? execution->terminate() : !lack.isEmpty()) {
             verdict.emplace(outcome,
                             lack.isEmpty() ? reason : reason + ", while it waited for room: " + lack);
+            if (execution) {
+                execution->tellWhy(outcome, reason);
+            }
         } else {
             verdictIfUnstarted.emplace(outcome, reason);
         }
@@ -101,8 +105,12 @@ public:
           alarm_([this] { enforceAll(); }) {}
 
     ~Impl() {
-        if (runs_.empty()) {
+        if (runs_.empty() && !keepsWill) {
             guard_.dismiss();
+        }
+        // An application's runs go on, for its next node to take over.
+        if (application != nullptr) {
+            return;
         }
         for (auto& [runId, run] : runs_) {
             run.stop(Outcome::Lost, {});
@@ -110,6 +118,9 @@ public:
         }
     }
     Q_DISABLE_COPY_MOVE(Impl)
+
+    Application* application = nullptr;
+    bool keepsWill = false;
 
     void start(Request request) {
         const QString runId = request.run.id;
@@ -123,6 +134,9 @@ public:
         run.timeoutAt = run.job->timeout ? fromNow(*run.job->timeout) : notDue;
         run.request = std::move(request);
         attempt(run);
+        if (run.request.resumed) {
+            resume(run, *run.request.resumed);
+        }
     }
 
     /// Applies a change to the run, if it is still under way, after what was already due.
@@ -140,6 +154,16 @@ public:
     qint64 delayedRuns() const { return delayedRuns_; }
 
 private:
+    void resume(ActiveRun& run, const Resumption& earlier) {
+        if (run.timeoutAt != notDue) {
+            run.timeoutAt -= BootClock::now() - earlier.startedAt;
+        }
+        if (earlier.stop) {
+            run.stop(earlier.stop->first, earlier.stop->second);
+        }
+        followUp(run);
+    }
+
     void attempt(ActiveRun& run) {
         run.lack.clear();
         try {
@@ -159,6 +183,9 @@ private:
         }
         if (request.job->http) {
             return std::make_unique<HttpCall>(request, cutoff, results_);
+        }
+        if (application != nullptr) {
+            return application->start(request, results_);
         }
         if (!request.callback) {
             throw Error("the job has no command, request or callback");
@@ -231,6 +258,14 @@ Runner::~Runner() = default;
 
 void Runner::useCgroup(const QString& folder) {
     impl_->meters().useCgroup(folder);
+}
+
+void Runner::useApplication(Application& application) {
+    impl_->application = &application;
+}
+
+void Runner::keepWill() {
+    impl_->keepsWill = true;
 }
 
 void Runner::start(Request request) {

@@ -12,6 +12,18 @@ namespace solocron::run {
 using Callback = std::function<void(const Run& run, const std::stop_token& stop,
                                     const std::function<void(QByteArrayView)>& write)>;
 
+class Application;
+
+/// A run that is going in an application, and whose node has died.
+struct Resumption {
+    QByteArray record;
+    BootTime startedAt;
+    /// How many bytes of output have gone to earlier nodes.
+    qint64 printed = 0;
+    /// The outcome and the reason, if it has been asked to end.
+    std::optional<std::pair<Outcome, QString>> stop;
+};
+
 struct Request {
     JobPtr job;
     Run run;
@@ -22,6 +34,9 @@ struct Request {
     /// For `exec`: the command shares this process's standard input, output and error, and its
     /// environment has no facts of a run.
     bool passThrough = false;
+    /// The running record, for an application's ticket.
+    QByteArray record;
+    std::optional<Resumption> resumed;
 };
 
 /// What is kept of a run's output: its head and tail, cut between characters.
@@ -70,6 +85,10 @@ public:
 
     /// Measures and limits commands in children of this cgroup, and not by sampling. See occupyCgroup().
     void useCgroup(const QString& folder);
+    /// Gives it the runs that have no command, request or callback.
+    void useApplication(Application& application);
+    /// Has the will carried out at the end, even if no run is left.
+    void keepWill();
 
     /// Never blocks. Short of descriptors, processes or memory, the run waits for room, and meanwhile can be
     /// stopped or time out. What cannot start for another cause, or is passed through, finishes as Failed.

@@ -45,6 +45,9 @@ struct NodeRecord {
     bool isLive(Instant now) const { return state == State::Up && !replaced && isHeard(now); }
 };
 
+/// The error of a worker whose state is Stopping only until its application answers.
+inline constexpr QLatin1String frozenApplication("its application does not answer");
+
 std::optional<NodeRecord> parseNode(const QString& holder, const QByteArray& json);
 QByteArray toJson(const NodeRecord& node);
 

@@ -1,9 +1,11 @@
 #include "base/log.h"
 #include "base/shortage.h"
 #include "base/signal_watcher.h"
+#include "cli/shared/arguments.h"
 #include "cli/shared/commands.h"
 #include "node/membership/job_watcher.h"
 #include "node/node.h"
+#include "node/worker/worker_program.h"
 #include "run/cost/cgroup.h"
 #include "run/process/init.h"
 #include "run/process/process.h"
@@ -11,6 +13,8 @@
 #include "schedule/duration.h"
 
 #include <QEventLoop>
+
+#include <unistd.h>
 
 #include <csignal>
 
@@ -26,7 +30,9 @@ struct NodeFlags {
     QString historyLimit;
     QString cgroup;
     QString logFormat = "text";
-    QString logLevel = "info";
+    QString logLevel;
+    bool isWorker = false;
+    std::optional<int> workerDescriptor;
     node::Options options;
 };
 
@@ -161,10 +167,13 @@ private:
 };
 
 void runNode(const NodeFlags& flags) {
+    if (flags.jobs.isEmpty()) {
+        throw CLI::RequiredError("--jobs");
+    }
     run::becomeInitIfFirstProcess();
     // A limit of file sizes is then an error of one write. Commands get the default again.
     std::signal(SIGXFSZ, SIG_IGN);
-    log::configure({.threshold = flags.logLevel == "info" ? log::Level::Info : log::Level::Warning,
+    log::configure({.threshold = flags.logLevel == "warning" ? log::Level::Warning : log::Level::Info,
                     .format = flags.logFormat == "json" ? log::Format::Json : log::Format::Text});
     qInstallMessageHandler(log::qtMessage);
     const log::Background background;
@@ -174,36 +183,84 @@ void runNode(const NodeFlags& flags) {
     NodeProgram(options, flags.jobs).run();
 }
 
+/// Those that an application may also give in its hello.
+void addNodeOptions(CLI::App& command, NodeFlags& flags) {
+    addText(command, "--name", flags.options.name, "This node's name (default: the host's)");
+    addTexts(command, "--label", flags.labels, "A label that jobs can ask for")->type_name("NAME=VALUE");
+    addNumber(command, "--slots", flags.slots, 1, 10'000, "How many runs may go at once (default: 256)");
+    addDuration(command, "--stop-timeout", flags.options.stopTimeout,
+                "After SIGTERM, cancel the runs that are still going this much later (default: never)");
+    addNumber(command, "--min-replicas", flags.minReplicas, 0, 100,
+              "Start a run only once this many replicas have its claim");
+    addText(command, "--history-limit", flags.historyLimit,
+            "The most that the namespace keeps of records and output (default: 1GiB)")
+        ->type_name("SIZE");
+    addText(command, "--listen", flags.options.listen, "Serve /healthz, /readyz and /metrics")
+        ->type_name("[HOST]:PORT");
+    addChoice(command, "--log-format", flags.logFormat, {"text", "json"},
+              "The form of log lines (default: text)");
+    addChoice(command, "--log-level", flags.logLevel, {"info", "warning"},
+              "With warning, good runs are not logged (default: info)");
+    addConnectionOptions(command, flags.connection);
+}
+
+node::Options workerOptions(NodeFlags flags, const QStringList& arguments) {
+    CLI::App parser;
+    parser.set_help_flag();
+    addNodeOptions(parser, flags);
+    Words words;
+    std::transform(arguments.rbegin(), arguments.rend(), std::back_inserter(words),
+                   std::mem_fn(&QString::toStdString));
+    try {
+        parser.parse(words);
+    } catch (const CLI::ParseError& error) {
+        const Words extras = parser.remaining();
+        throw InputError(extras.empty() ? QString(error.what())
+                                        : "a worker has no option " + harmless(extras.front()));
+    }
+    log::configure({.threshold = flags.logLevel == "info" ? log::Level::Info : log::Level::Warning,
+                    .format = log::Format::Json});
+    flags.cgroup = "none";
+    return nodeOptions(flags);
+}
+
+void runWorker(const NodeFlags& flags) {
+    // A terminal or a service manager signals the application too, which then says when to stop.
+    setsid();
+    for (const int ignored : {SIGTERM, SIGINT, SIGHUP, SIGPIPE, SIGXFSZ}) {
+        std::signal(ignored, SIG_IGN);
+    }
+    log::configure({.threshold = log::Level::Warning, .format = log::Format::Json});
+    qInstallMessageHandler(log::qtMessage);
+    const log::Background background;
+    run::allowDescriptors(512);
+    if (!node::serveApplication(flags.workerDescriptor.value_or(STDIN_FILENO),
+                                flags.workerDescriptor.value_or(STDOUT_FILENO),
+                                std::bind_front(workerOptions, flags))) {
+        throw Exit{2};
+    }
+}
+
 void addNodeCommand(CLI::App& app) {
     const auto flags = std::make_shared<NodeFlags>();
     CLI::App& command = addCommand(app, "node", "Run jobs, sharing their firings with the other nodes",
                                    "solocron node --redis redis://10.0.0.5 --jobs /etc/solocron/jobs\n"
                                    "solocron node --redis local --jobs jobs.toml --label role=db");
-    addTexts(command, "--jobs", flags->jobs,
-             "Job files, or folders of them; reloaded on change and on SIGHUP")
-        ->type_name("PATH")
-        ->required();
-    addText(command, "--name", flags->options.name, "This node's name (default: the host's)");
-    addTexts(command, "--label", flags->labels, "A label that jobs can ask for")->type_name("NAME=VALUE");
-    addNumber(command, "--slots", flags->slots, 1, 10'000, "How many runs may go at once (default: 256)");
-    addDuration(command, "--stop-timeout", flags->options.stopTimeout,
-                "After SIGTERM, cancel the runs that are still going this much later (default: never)");
-    addNumber(command, "--min-replicas", flags->minReplicas, 0, 100,
-              "Start a run only once this many replicas have its claim");
-    addText(command, "--history-limit", flags->historyLimit,
-            "The most that the namespace keeps of records and output (default: 1GiB)")
-        ->type_name("SIZE");
+    CLI::Option* jobs = addTexts(command, "--jobs", flags->jobs,
+                                 "Job files, or folders of them; reloaded on change and on SIGHUP")
+                            ->type_name("PATH");
+    addNodeOptions(command, *flags);
     addText(command, "--cgroup", flags->cgroup,
             "A cgroup to measure and limit commands in, or none (default: one that systemd delegates)")
         ->type_name("FOLDER");
-    addText(command, "--listen", flags->options.listen, "Serve /healthz, /readyz and /metrics")
-        ->type_name("[HOST]:PORT");
-    addChoice(command, "--log-format", flags->logFormat, {"text", "json"},
-              "The form of log lines (default: text)");
-    addChoice(command, "--log-level", flags->logLevel, {"info", "warning"},
-              "With warning, good runs are not logged (default: info)");
-    addConnectionOptions(command, flags->connection);
-    command.callback([flags] { runNode(*flags); });
+    addFlag(command, "--worker", flags->isWorker,
+            "Run the functions of the application that started this node, in place of --jobs")
+        ->excludes(jobs);
+    addNumber(command, "--worker-fd", flags->workerDescriptor, 3, 1 << 20,
+              "As --worker, on this inherited socket and not on standard input and output")
+        ->excludes(jobs);
+    command.callback(
+        [flags] { flags->isWorker || flags->workerDescriptor ? runWorker(*flags) : runNode(*flags); });
 }
 
 const Registration nodeCommand(Topic::Running, addNodeCommand);

@@ -68,7 +68,8 @@ QString pausedReason(const Pause& pause) {
 
 QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job) {
     if (!entry.labelsMatch) {
-        return "lacks the labels";
+        const bool needsNone = job.definition->labels.isEmpty() && entry.digest == job.digest;
+        return needsNone ? "is in its initial delay" : "lacks the labels";
     }
     switch (member.state) {
     case NodeState::Stopped:
@@ -76,6 +77,9 @@ QString obstacleOf(const Member& member, const store::TableEntry& entry, const J
     case NodeState::Silent:
         return member.record.state == store::NodeRecord::State::Dead ? "has died" : "is silent";
     case NodeState::Draining:
+        if (member.record.error == store::frozenApplication) {
+            return "has an application that does not answer";
+        }
         return member.drained ? "is drained" : "is stopping";
     case NodeState::Up:
         break;

@@ -113,12 +113,7 @@ private:
         }
         clusterFile_ = fileName_;
         try {
-            for (const Setting& setting : Setting({}, tomlToJson(node)).members()) {
-                if (setting.key() != "notify") {
-                    setting.refuseAsUnknown({"notify"});
-                }
-                set_.clusterNotify = readClusterNotify(setting);
-            }
+            set_.clusterNotify = readClusterKeys(tomlToJson(node));
         } catch (const KeyError& error) {
             refuse(QStringList{"cluster"} + error.path, "cluster: " + error.message());
         }

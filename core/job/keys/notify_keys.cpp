@@ -142,9 +142,14 @@ void readNotify(const Setting& notify, Draft& draft) {
     }
 }
 
-QList<NotifySpec> readClusterNotify(const Setting& notify) {
+QList<NotifySpec> readClusterKeys(const QJsonValue& table) {
     Draft draft{.isCluster = true};
-    readNotify(notify, draft);
+    for (const Setting& setting : Setting({}, table).members()) {
+        if (setting.key() != "notify") {
+            setting.refuseAsUnknown({"notify"});
+        }
+        readNotify(setting, draft);
+    }
     checkNotify(draft.job.notify);
     giveDefaultEvents(draft.job.notify, clusterEvents());
     return draft.job.notify;

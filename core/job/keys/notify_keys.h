@@ -9,8 +9,8 @@ MemberKeys notifyKeys();
 
 /// A job's `notify`: one target, or a list. Throws KeyError.
 void readNotify(const Setting& notify, Draft& draft);
-/// The same for [cluster], with the defaults filled in.
-QList<NotifySpec> readClusterNotify(const Setting& notify);
+/// The targets that the table [cluster] names, with the defaults filled in. Throws KeyError.
+QList<NotifySpec> readClusterKeys(const QJsonValue& table);
 
 /// Whether it is a bare address in ASCII, which is safe in an SMTP command and in a header.
 bool isMailAddress(const QString& text);

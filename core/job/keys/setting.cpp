@@ -77,7 +77,7 @@ QString Setting::scalar() const {
 
 bool Setting::flag() const {
     if (!value_.isBool()) {
-        refuse("must be true or false, without quotes");
+        refuseAsNotLiteral("must be true or false, without quotes");
     }
     return value_.toBool();
 }
@@ -85,8 +85,8 @@ bool Setting::flag() const {
 int Setting::number(int lowest, int highest) const {
     const qint64 number = value_.toInteger(qint64(lowest) - 1);
     if (number < lowest || number > highest) {
-        refuse(QString("must be a whole number from %1 to %2").arg(lowest).arg(highest) +
-               (value_.isString() ? ", without quotes" : ""));
+        refuseAsNotLiteral(QString("must be a whole number from %1 to %2").arg(lowest).arg(highest) +
+                           (value_.isString() ? ", without quotes" : ""));
     }
     return int(number);
 }
@@ -135,7 +135,7 @@ std::optional<QString> Setting::proxyUrl() const {
     }
     QString url = text().trimmed();
     if (!mayBeUrl(url, proxySchemes())) {
-        refuse("must be a valid URL that starts with http://, https:// or socks5://");
+        refuseAsNotLiteral("must be a valid URL that starts with http://, https:// or socks5://");
     }
     return url;
 }
@@ -184,6 +184,10 @@ TextMap Setting::textMap() const {
 
 void Setting::refuse(const QString& complaint) const {
     throw KeyError(path_, path_.join('.').left(200) + ' ' + complaint);
+}
+
+void Setting::refuseAsNotLiteral(const QString& complaint) const {
+    throw NotLiteral(path_, path_.join('.').left(200) + ' ' + complaint);
 }
 
 void Setting::refuseAsUnknown(const QStringList& known) const {

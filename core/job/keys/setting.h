@@ -16,6 +16,12 @@ public:
     QStringList path;
 };
 
+/// The key wants a number or a boolean, and has something else.
+class NotLiteral : public KeyError {
+public:
+    using KeyError::KeyError;
+};
+
 /// What the URL of a proxy may start with, before the "://".
 const QStringList& proxySchemes();
 
@@ -70,6 +76,8 @@ public:
     [[noreturn]] void refuseAsUnknown(const QStringList& known) const;
 
 private:
+    [[noreturn]] void refuseAsNotLiteral(const QString& complaint) const;
+
     QStringList path_;
     QJsonValue value_;
 };

@@ -62,6 +62,13 @@ void Dispatcher::lookAtQueue(const QString& job, Instant when) {
 
 void Dispatcher::freeStrayRuns() {
     mayHaveStrays_ = true;
+    areStraysUnstarted_ = false;
+    duty_.runSoon();
+}
+
+void Dispatcher::freeUnstartedRuns() {
+    areStraysUnstarted_ = areStraysUnstarted_ || !mayHaveStrays_;
+    mayHaveStrays_ = true;
     duty_.runSoon();
 }
 
@@ -124,11 +131,11 @@ Task<> Dispatcher::endStrayRuns() {
     std::vector<store::Memory> strays;
     for (const auto& [id, record] : stored) {
         if (!runs_.all().contains(QString::fromUtf8(id))) {
-            strays.push_back({"ended", {}, id});
+            strays.push_back({areStraysUnstarted_ ? "unstarted" : "ended", {}, id});
         }
     }
     co_await store::restore(&link_.session, std::move(strays));
-    mayHaveStrays_ = false;
+    mayHaveStrays_ = areStraysUnstarted_ = false;
 }
 
 std::optional<Dispatcher::Batch> Dispatcher::nextBatch() {

@@ -25,6 +25,8 @@ public:
     void lookAtQueue(const QString& job, Instant when);
     /// Redis may show runs as this node's that it does not hold.
     void freeStrayRuns();
+    /// The same, for those that an earlier process of this holder claimed and never started.
+    void freeUnstartedRuns();
     /// No claim's fate is unknown, and no stray run is left.
     bool isSettled() const { return !unanswered_ && !mayHaveStrays_; }
 
@@ -61,6 +63,7 @@ private:
     QSet<QString> wokenFor_;
     bool isQueuesTurn_ = false;
     bool mayHaveStrays_ = false;
+    bool areStraysUnstarted_ = false;
     BootTime lastGrantAt_;
     Duty duty_;
 };

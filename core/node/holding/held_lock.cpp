@@ -67,6 +67,11 @@ Task<bool> HeldLock::renew() {
     return confirm(&store::NamedLock::renew);
 }
 
+void HeldLock::assumeHeld(Duration since) {
+    key_.assumeTaken(since);
+    confirmedAt_ = BootClock::now();
+}
+
 Task<> HeldLock::release(Tries tries) {
     stopRenewing();
     return withTries(tries, [this] { return key_.release(); });

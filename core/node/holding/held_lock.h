@@ -41,6 +41,8 @@ public:
     Task<bool> takeOnce();
     /// False if the key is gone or someone else has it.
     Task<bool> renew();
+    /// An earlier process took it this long ago, and has only just stopped renewing it.
+    void assumeHeld(Duration since);
     /// Deletes the key, or leaves it until its `hold` ends.
     Task<> release(Tries tries = {});
 

@@ -23,7 +23,7 @@ void OutputSender::started(const HeldRun& held) {
 }
 
 qint64 OutputSender::ended(const HeldRun& held, run::Output output) {
-    if (output.head.isEmpty() && output.tail.isEmpty()) {
+    if (output.head.isEmpty() && output.dropped == 0 && output.tail.isEmpty()) {
         remove(held.run.id);
         return 0;
     }
@@ -118,8 +118,8 @@ void OutputSender::collectFreshOutput() {
             Upload& upload = uploads_[runId];
             upload.output.update(std::move(*fresh), held->job->outputLimit);
             giveTurn(runId, upload);
-            onPrinted(*held);
         }
+        onRead(*held);
     }
 }
 

@@ -16,8 +16,8 @@ public:
 
     /// Output that the job would have kept has been given up.
     std::function<void(qint64 bytes, const QString& why)> onShed;
-    /// A run that is going has printed more. This comes at most twice a second for each.
-    std::function<void(HeldRun&)> onPrinted = [](HeldRun&) {};
+    /// A run that is going has been looked at for output. This comes at most twice a second for each.
+    std::function<void(HeldRun&)> onRead = [](HeldRun&) {};
 
     void started(const HeldRun& held);
     /// Gives how many bytes the run printed.

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "job/parameters.h"
+#include "run/worker/application.h"
 #include "store/session/will.h"
 
 namespace solocron::node {
@@ -9,7 +10,9 @@ namespace {
 
 run::LastWill lastWillOf(const Link& link) {
     try {
-        const store::Will will{link.options.redis, link.options.space, link.session.holder()};
+        const run::Application* application = link.options.application;
+        const store::Will will{link.options.redis, link.options.space, link.session.holder(),
+                               application != nullptr ? application->pid() : 0};
         return {run::helperProgram("solocron-release"), will.serialize()};
     } catch (const Error& error) {
         log::warning("if this node is killed, its leases will stay until they expire",
@@ -30,6 +33,14 @@ QString faultInParameters(const Job& job, Run& run) {
     }
 }
 
+std::shared_ptr<HeldLock> lockOf(const HeldRun& held, redis::Client& redis) {
+    if (!held.job->lock) {
+        return {};
+    }
+    const store::LockHolder holder{held.run.node, held.run.job, *held.run.fencingToken};
+    return std::make_shared<HeldLock>(redis, *held.job->lock, holder);
+}
+
 } // namespace
 
 Runs::Runs(Link& link)
@@ -40,6 +51,9 @@ Runs::Runs(Link& link)
           [this] { noteShortage(); }) {
     if (!link.options.cgroup.isEmpty()) {
         runner_.useCgroup(link.options.cgroup);
+    }
+    if (link.options.application != nullptr) {
+        runner_.useApplication(*link.options.application);
     }
 }
 
@@ -58,26 +72,28 @@ void Runs::noteShortage() {
     onRoomChanged();
 }
 
-void Runs::admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt) {
+HeldPtr Runs::hold(const EntryPtr& entry, store::Grant grant, BootTime trustedFrom) {
     const Job& job = *entry->job();
-    const auto held = std::make_shared<HeldRun>(entry, entry->job(), std::move(grant.run),
-                                                std::move(grant.record), grant.plainUntil);
+    auto held = std::make_shared<HeldRun>(entry, entry->job(), std::move(grant.run), std::move(grant.record),
+                                          grant.plainUntil);
     const Run& run = held->run;
     held_.insert(run.id, held);
     ++going_;
     if (held->wasQueued()) {
         taken_.add({run.id, run.job.toUtf8(), held->record, link_.now()});
     }
-    if (const QString fault = faultInParameters(job, held->run); !fault.isEmpty()) {
+    held->leaseTrustedUntil = trustedFrom + trustIn(job.lease);
+    return held;
+}
+
+void Runs::admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt) {
+    const HeldPtr held = hold(entry, std::move(grant), claimedAt);
+    if (const QString fault = faultInParameters(*held->job, held->run); !fault.isEmpty()) {
         abandon(held, Outcome::Failed, fault);
         return;
     }
-    held->leaseTrustedUntil = claimedAt + trustIn(job.lease);
-    held->renewAt = job.lock ? claimedAt : claimedAt + held->renewsEvery();
-    if (job.lock) {
-        const store::LockHolder holder{run.node, run.job, *run.fencingToken};
-        held->lock = std::make_shared<HeldLock>(link_.store.redis(), *job.lock, holder);
-    }
+    held->lock = lockOf(*held, link_.store.redis());
+    held->renewAt = held->lock ? claimedAt : claimedAt + held->renewsEvery();
     if (BootClock::now() < held->renewAt) {
         start(*held);
     }
@@ -85,12 +101,42 @@ void Runs::admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt) 
 }
 
 void Runs::start(HeldRun& held) {
-    held.phase = HeldRun::Phase::Going;
     held.run.startedAt = link_.now();
-    const bool mayOutlast = held.job->onLeaseLost == OnLeaseLost::Continue;
-    runner_.start({held.job, held.run, held.entry->callback(),
-                   mayOutlast ? std::nullopt : std::optional(held.trustedUntil())});
+    launch(held, std::nullopt);
     onStarted(held);
+}
+
+// How much of the lease is left is unknown here. The application stops a run that has long had no node.
+void Runs::resume(const EntryPtr& entry, Run run, const run::Resumption& earlier) {
+    const BootTime now = BootClock::now();
+    link_.session.assumeClock(*run.startedAt, earlier.startedAt);
+    const HeldPtr held = hold(entry, {std::move(run), earlier.record}, now);
+    held->lock = lockOf(*held, link_.store.redis());
+    if (held->lock) {
+        held->lock->assumeHeld(std::chrono::floor<Duration>(now - earlier.startedAt));
+    }
+    held->renewAt = now;
+    launch(*held, earlier);
+    onResumed(*held);
+    onRenewalDue(now);
+}
+
+void Runs::launch(HeldRun& held, std::optional<run::Resumption> earlier) {
+    held.phase = HeldRun::Phase::Going;
+    const bool mayOutlast = held.job->onLeaseLost == OnLeaseLost::Continue;
+    runner_.start({.job = held.job,
+                   .run = held.run,
+                   .callback = held.entry->callback(),
+                   .deadline = mayOutlast ? std::nullopt : std::optional(held.trustedUntil()),
+                   .record = held.record,
+                   .resumed = std::move(earlier)});
+}
+
+void Runs::forget(const HeldRun& held) {
+    if (link_.options.application != nullptr) {
+        link_.options.application->noteRecorded(held.run.id);
+    }
+    held_.remove(held.run.id);
 }
 
 void Runs::abandon(const HeldPtr& held, Outcome outcome, const QString& reason) {

@@ -46,6 +46,7 @@ public:
 
     std::function<void(BootTime)> onRenewalDue;
     std::function<void(const HeldRun&)> onStarted;
+    std::function<void(const HeldRun&)> onResumed;
     std::function<void(const HeldPtr&, run::Result)> onEnded;
     /// freeSlots() or shortage() has changed, other than by one run's start or end.
     std::function<void()> onRoomChanged = [] {};
@@ -66,16 +67,20 @@ public:
     /// Starts the run now or, if it needs a lock or its claim is stale, once a renewal has gone through.
     void admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt);
     void start(HeldRun& held);
+    /// Takes over a run that is going in the application, and renews its lease at once.
+    void resume(const EntryPtr& entry, Run run, const run::Resumption& earlier);
     /// Ends a run that has not started.
     void abandon(const HeldPtr& held, Outcome outcome, const QString& reason);
     void cancel(const QString& runId, const QString& reason);
     void cancelAll(const QString& reason);
     /// Its end is recorded.
-    void forget(const HeldRun& held) { held_.remove(held.run.id); }
+    void forget(const HeldRun& held);
 
     const TakenRuns& taken() const { return taken_; }
 
 private:
+    HeldPtr hold(const EntryPtr& entry, store::Grant grant, BootTime trustedFrom);
+    void launch(HeldRun& held, std::optional<run::Resumption> earlier);
     void end(const HeldPtr& held, run::Result result);
     void noteShortage();
 

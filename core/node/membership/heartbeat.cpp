@@ -17,7 +17,17 @@ Heartbeat::Heartbeat(Link& link, const Runs& runs, OverdueScan& scan)
       duty_(link, [this] { return link_.phase.isJoined(); }, [this] { return beat(); }) {}
 
 void Heartbeat::setState(store::NodeRecord::State state) {
-    record_.state = state;
+    state_ = state;
+    setHindrance(hindrance_);
+}
+
+void Heartbeat::setHindrance(const QString& hindrance) {
+    using State = store::NodeRecord::State;
+    hindrance_ = hindrance;
+    record_.state = state_ == State::Up && !hindrance.isEmpty() ? State::Stopping : state_;
+    if (record_.state != State::Up) {
+        link_.phase.claimsStopped();
+    }
     duty_.runSoon();
 }
 
@@ -35,8 +45,8 @@ void Heartbeat::showOddData(const QString& error) {
 store::BeatRequest Heartbeat::request() {
     record_.running = runs_.going();
     record_.clockOffset = wallClock() - link_.now();
-    QStringList errors{rejectedReload_, link_.problem(),
-                       runs_.waitingForRoom() > 0 ? runs_.shortage() : QString(),
+    QStringList errors{state_ == store::NodeRecord::State::Up ? hindrance_ : QString(), rejectedReload_,
+                       link_.problem(), runs_.waitingForRoom() > 0 ? runs_.shortage() : QString(),
                        BootClock::now() < oddDataUntil_ ? oddData_ : QString()};
     errors.removeAll(QString());
     record_.error = errors.value(0).left(2000);

@@ -21,6 +21,8 @@ public:
     void beatWithin(Duration wait) { duty_.runAt(BootClock::now() + wait); }
     bool hasName() const { return hasName_ == true; }
     void setState(store::NodeRecord::State state);
+    /// While there is one, the node claims nothing, and others see it as stopping and share its jobs.
+    void setHindrance(const QString& hindrance);
     void setClusterTargets(TextMap targets) { record_.notify = std::move(targets); }
     void setRejectedReload(const QString& error);
     /// Puts the error in the node's record for a while. The node stays ready, since other jobs go on.
@@ -36,6 +38,8 @@ private:
     const Runs& runs_;
     OverdueScan& scan_;
     store::NodeRecord record_;
+    store::NodeRecord::State state_ = store::NodeRecord::State::Up;
+    QString hindrance_;
     QString rejectedReload_;
     QString oddData_;
     BootTime oddDataUntil_;

@@ -19,18 +19,19 @@ QString fingerprintText(quint64 sum) {
 
 } // namespace
 
-void JobBook::replace(const std::vector<JobPtr>& jobs, const Callbacks& callbacks, const TextMap& labels) {
+void JobBook::replace(const std::vector<JobPtr>& jobs, const Callbacks& callbacks, const TextMap& labels,
+                      const QSet<QString>& withheld) {
     QHash<QString, EntryPtr> old = std::exchange(entries_, {});
     entries_.reserve(qsizetype(jobs.size()));
     for (const JobPtr& job : jobs) {
         const EntryPtr known = old.take(job->name);
-        if (known && known->job()->digest == job->digest) {
+        const bool isTaken = hasLabels(labels, *job) && !withheld.contains(job->name);
+        if (known && known->job()->digest == job->digest && known->labelsMatch() == isTaken) {
             known->reloaded(job, callbacks.value(job->name));
             entries_.insert(job->name, known);
             continue;
         }
-        const auto entry =
-            std::make_shared<Entry>(agenda_, job, callbacks.value(job->name), hasLabels(labels, *job));
+        const auto entry = std::make_shared<Entry>(agenda_, job, callbacks.value(job->name), isTaken);
         if (known) {
             entry->replaces(*known);
             drop(*known);

@@ -3,6 +3,8 @@
 #include "node/dispatch/entry.h"
 #include "store/session/job_tables.h"
 
+#include <QSet>
+
 namespace solocron::node {
 
 using Callbacks = QHash<QString, CallbackPtr>;
@@ -10,8 +12,9 @@ using Callbacks = QHash<QString, CallbackPtr>;
 /// The node's jobs, and the agenda of those that it is to claim.
 class JobBook {
 public:
-    /// Unchanged definitions keep their entries.
-    void replace(const std::vector<JobPtr>& jobs, const Callbacks& callbacks, const TextMap& labels);
+    /// Unchanged definitions keep their entries. A withheld job is held like one whose labels the node lacks.
+    void replace(const std::vector<JobPtr>& jobs, const Callbacks& callbacks, const TextMap& labels,
+                 const QSet<QString>& withheld = {});
 
     const QHash<QString, EntryPtr>& entries() const { return entries_; }
     EntryPtr find(const QString& name) const { return entries_.value(name); }

@@ -9,6 +9,7 @@ namespace {
 constexpr Duration patienceAtExit = 10s;
 /// How much longer it waits for Redis to confirm that it has stopped.
 constexpr Duration patienceForSignOff = 1s;
+constexpr Duration patienceAtDeath = 1s;
 
 } // namespace
 
@@ -19,16 +20,25 @@ Shutdown::Shutdown(Link& link, Runs& runs, Heartbeat& heartbeat, std::function<b
 
 void Shutdown::begin() {
     if (begunAt_) {
-        cancelReason_ = "its node was told to stop at once";
-        alarm_.set(BootClock::now());
+        cancelRuns("its node was told to stop at once");
         return;
     }
     begunAt_ = lastRunAt_ = BootClock::now();
     log::info("stopping once its runs have ended; ask again to cancel them",
               {{"running", QString::number(runs_.going())}});
-    link_.phase.claimsStopped();
     heartbeat_.setState(store::NodeRecord::State::Stopping);
     alarm_.set(*begunAt_);
+}
+
+void Shutdown::cancelRuns(const QString& reason) {
+    cancelReason_ = reason;
+    alarm_.set(BootClock::now());
+}
+
+void Shutdown::die() {
+    isDying_ = true;
+    runs_.runner().keepWill();
+    begin();
 }
 
 void Shutdown::review() {
@@ -37,6 +47,11 @@ void Shutdown::review() {
     }
     const BootTime now = BootClock::now();
     link_.waiters.add(alarm_);
+    if (isDying_) {
+        const BootTime deadBy = *begunAt_ + patienceAtDeath;
+        now < deadBy&& hasLooseEnds_() ? alarm_.setNoLaterThan(deadBy) : end(nullptr);
+        return;
+    }
     cancelRunsIfDue(now);
     const bool isAnyRunGoing = std::ranges::any_of(
         runs_.all(), [](const HeldPtr& held) { return held->phase == HeldRun::Phase::Going; });
@@ -54,7 +69,8 @@ void Shutdown::review() {
         log::warning("Redis is away, so some runs will be recorded as lost",
                      {{"count", QString::number(runs_.all().size())}});
         end(nullptr);
-    } else if (!link_.phase.hasEverJoined() || now >= exitBy || (link_.isAway() && !hasLooseEnds_())) {
+    } else if ((!link_.phase.hasEverJoined() && runs_.all().isEmpty()) || now >= exitBy ||
+               (link_.isAway() && !hasLooseEnds_())) {
         end(nullptr);
     } else if ((isOutOfTime || !hasLooseEnds_()) && !std::exchange(isSigningOff_, true)) {
         heartbeat_.setState(store::NodeRecord::State::Stopped);

@@ -15,6 +15,10 @@ public:
 
     /// A second call cancels the runs.
     void begin();
+    /// Cancels the runs, and any that a claim under way still brings.
+    void cancelRuns(const QString& reason);
+    /// Records what it can within a second, and leaves the rest to its will, which marks it as dead.
+    void die();
     bool hasBegun() const { return begunAt_.has_value(); }
     /// The node's own record, from a heartbeat.
     void observe(const store::NodeRecord& self);
@@ -35,6 +39,7 @@ private:
     bool wasAnyRunGoing_ = false;
     QString cancelReason_;
     bool isSigningOff_ = false;
+    bool isDying_ = false;
     Alarm alarm_;
 };
 

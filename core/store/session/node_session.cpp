@@ -26,9 +26,9 @@ void Notices::deliver(const char* script, const redis::Reply& notices, Instant a
     }
 }
 
-NodeSession::NodeSession(Store& store, Store& bulkStore, QString name, Notices notices)
-    : store_(store), bulkStore_(bulkStore), holder_(randomId()), name_(std::move(name)),
-      notices_(std::move(notices)) {}
+NodeSession::NodeSession(Store& store, Store& bulkStore, QString name, Notices notices, const Holder& holder)
+    : store_(store), bulkStore_(bulkStore), holder_(holder.id.isEmpty() ? randomId() : holder.id),
+      inheritedRequests_(holder.lastRequest), name_(std::move(name)), notices_(std::move(notices)) {}
 
 Task<bool> NodeSession::join(bool redisWasAway, QStringList peers) {
     QByteArrayList arguments{randomId().toUtf8(), flag(redisWasAway)};

@@ -2,6 +2,7 @@
 
 #include "job/run.h"
 #include "store/session/batch_size.h"
+#include "store/session/holder.h"
 #include "store/session/redis_clock.h"
 #include "store/store.h"
 
@@ -39,7 +40,7 @@ struct Notices {
 /// another, the bulk one, so that it never holds them up.
 class NodeSession {
 public:
-    NodeSession(Store& store, Store& bulkStore, QString name, Notices notices);
+    NodeSession(Store& store, Store& bulkStore, QString name, Notices notices, const Holder& holder = {});
 
     Store& store() { return store_; }
     Store& bulkStore() { return bulkStore_; }
@@ -49,6 +50,9 @@ public:
     const QString& holder() const { return holder_; }
     const QString& name() const { return name_; }
     const RedisClock& clock() const { return clock_; }
+    /// Before Redis has answered: its clock showed at least this at that moment.
+    void assumeClock(Instant shown, BootTime at) { clock_.observe(shown.time_since_epoch(), at, at); }
+    qint64 inheritedRequests() const { return inheritedRequests_; }
     /// Redis may have forgotten the runs with tokens up to this.
     qint64 forgottenUntil() const { return forgottenUntil_; }
 
@@ -78,6 +82,7 @@ private:
     /// How often a call has been refused as Forgot.
     int losses_ = 0;
     QString holder_;
+    qint64 inheritedRequests_;
     QString name_;
     Notices notices_;
     QByteArray epoch_;
@@ -105,14 +110,14 @@ Task<Result> inBulk(Task<Result> call) {
 class RequestSeries {
 public:
     RequestSeries(const NodeSession& session, const char* duty)
-        : id_(session.holder().toUtf8() + ':' + duty) {}
+        : id_(session.holder().toUtf8() + ':' + duty), number_(session.inheritedRequests()) {}
 
     /// The leading arguments of a new request.
     QByteArrayList next() { return {id_, QByteArray::number(++number_)}; }
 
 private:
     QByteArray id_;
-    qint64 number_ = 0;
+    qint64 number_;
 };
 
 } // namespace solocron::store

@@ -40,7 +40,8 @@ Task<> releaseLocks(Store* store, QString holder) {
 } // namespace
 
 QByteArray Will::serialize() const {
-    return space.toUtf8() + '\n' + holder.toUtf8() + '\n' + redis.serialize();
+    return space.toUtf8() + '\n' + holder.toUtf8() + ' ' + QByteArray::number(application) + '\n' +
+           redis.serialize();
 }
 
 Will Will::deserialize(const QByteArray& bytes) {
@@ -48,7 +49,9 @@ Will Will::deserialize(const QByteArray& bytes) {
     if (lines.size() < 3) {
         throw InputError("this program is started by solocron-guard, and takes its input from there");
     }
-    return {redis::Settings::deserialize(lines.mid(2).join('\n')), lines[0], lines[1]};
+    const QByteArrayList holder = lines[1].split(' ');
+    return {redis::Settings::deserialize(lines.mid(2).join('\n')), lines[0], holder[0],
+            holder.value(1).toInt()};
 }
 
 Task<> execute(Will will) {

@@ -10,6 +10,8 @@ struct Will {
     redis::Settings redis;
     QString space;
     QString holder;
+    /// The process of a worker's application, or 0. The runs go on for as long as it does.
+    int application = 0;
 
     /// With the passwords: only for a pipe to solocron-release.
     QByteArray serialize() const;

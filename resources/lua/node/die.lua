@@ -1,7 +1,8 @@
 -- A guard reports that its node has died, and that none of its runs is left.
 --
 -- Arguments: the node's holder.
--- Outcome: { 1 if there are more runs to record, notices }. A holder that Redis does not know is ignored.
+-- Outcome: { 1 if there are more runs to record, notices }. A holder that Redis does not know is ignored,
+--   and so is one that an application's next node has since stopped.
 -- Writes: the roster and its event; frees leases; `lost` records, and what follows from them.
 local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
@@ -16,7 +17,7 @@ local running = require 'lib.running'
 return request.run(function()
     local holder = arguments.text()
     local node = roster.find(holder)
-    if not node then return { 0, notices } end
+    if not node or node.state == 'stopped' then return { 0, notices } end
 
     if node.state ~= 'dead' then
         node.state, node.running, node.swept = 'dead', 0, nil

@@ -6,6 +6,7 @@
 --   'held', job, record       a run from the queue that is still this node's must not be queued
 --   'taken', job, record      nor must one that has ended
 --   'ended', '', run id       a run that Redis shows as this node's has ended, and must not keep its lease
+--   'unstarted', '', run id   such a run was claimed by an application's earlier node, which died before starting it
 --   'drained', '', ''         this node was drained
 --   'done', '', time          the node has put back all but queued runs. It knows better than any memory of
 --                             the queues from before this time
@@ -89,6 +90,11 @@ function restorers.taken(name, json) steps.for_job(name, keep_out_of_queue, json
 function restorers.ended(_, id)
     local run = running.find(caller.holder, id)
     if run then endings.lose(caller.holder, run, 'it ended, and Redis forgot how', false) end
+end
+
+function restorers.unstarted(_, id)
+    local run = running.find(caller.holder, id)
+    if run then endings.lose(caller.holder, run, 'its node died before starting it', true) end
 end
 
 function restorers.drained() writes.add('SADD', keys.drained, caller.name) end

@@ -83,6 +83,8 @@ private Q_SLOTS:
         situation_.firstQueued->node = "alpha";
         record_.queued = 1;
         giveNode({.digest = "d1", .labelsMatch = false});
+        QVERIFY(present().contains("1 run is queued, waiting for alpha, which is in its initial delay."));
+        define(R"(,"labels":{"role":"db"})");
         QVERIFY(present().contains("1 run is queued, waiting for alpha, which lacks the labels."));
         node().table = std::make_shared<Table>();
         QVERIFY(present().contains("waiting for alpha, which does not have the job."));

@@ -1,0 +1,19 @@
+#include "run/worker/ticket.h"
+
+#include "base/error.h"
+
+namespace solocron::run {
+
+QString ticketOf(const QByteArray& record, BootTime startedAt) {
+    return QString::number(startedAt.time_since_epoch().count()) + ' ' + QString::fromUtf8(record);
+}
+
+Resumption readTicket(const QString& ticket) {
+    const BootTime startedAt{BootClock::duration(ticket.section(' ', 0, 0).toLongLong())};
+    if (startedAt <= BootTime() || startedAt > BootClock::now()) {
+        throw InputError("hello: resume has a ticket that no node on this machine gave");
+    }
+    return {.record = ticket.section(' ', 1).toUtf8(), .startedAt = startedAt};
+}
+
+} // namespace solocron::run
