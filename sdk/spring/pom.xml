@@ -10,6 +10,7 @@
 
   <modules>
     <module>starter</module>
+    <module>node</module>
   </modules>
 
   <properties>
