@@ -8,11 +8,10 @@
 
 namespace solocron::ui {
 
-BackfillDialog::BackfillDialog(QWidget* parent, const QString& job, Schedule schedule, Instant now,
-                               Proceed proceed)
+BackfillDialog::BackfillDialog(QWidget* parent, const QString& job, Schedule schedule, Instant from,
+                               Instant now, Proceed proceed)
     : Dialog(parent, "Backfill " + job, "Backfill"), schedule_(std::move(schedule)),
-      from_(named(timeField(schedule_.previous(now).value_or(now)), "from")),
-      to_(named(timeField(now), "to")), proceed_(std::move(proceed)) {
+      from_(named(timeField(from), "from")), to_(named(timeField(now), "to")), proceed_(std::move(proceed)) {
     QFormLayout* form = newForm();
     form->addRow("&From", from_);
     form->addRow("&To", to_);

@@ -12,7 +12,8 @@ class BackfillDialog : public Dialog {
 public:
     using Proceed = std::function<void(Instant from, Instant to)>;
 
-    BackfillDialog(QWidget* parent, const QString& job, Schedule schedule, Instant now, Proceed proceed);
+    BackfillDialog(QWidget* parent, const QString& job, Schedule schedule, Instant from, Instant now,
+                   Proceed proceed);
 
 private:
     void submit() override;

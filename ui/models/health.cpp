@@ -54,7 +54,7 @@ HealthTally healthOf(const JobsModel& jobs, const NodesModel& nodes) {
     });
     nodes.forEach([&](const client::NodeStatus& node) {
         const bool silent = node.state == client::NodeState::Silent;
-        const bool live = !silent && node.state != client::NodeState::Stopped;
+        const bool live = isLive(node);
         health.counts[size_t(Concern::Silent)] += int(silent);
         health.liveNodes += int(live);
         health.troubledNodes += int(silent || (live && !node.error.isEmpty()));

@@ -1,8 +1,8 @@
 #include "ui/models/locks_model.h"
 
-#include "client/diagnosis/wording.h"
-#include "client/reading/group_reader.h"
-#include "ui/models/words.h"
+#include "client/activity.h"
+#include "ui/models/job_index.h"
+#include "ui/models/jobs_model.h"
 
 namespace solocron::ui {
 namespace {
@@ -10,54 +10,27 @@ namespace {
 using client::LockKind;
 using client::LockStatus;
 
-Cell groupCell(const client::GroupStatus& group, int column) {
-    switch (column) {
-    case LocksModel::KeyColumn:
-        return {.text = oneLine(group.name),
-                .detail = QString("Group · %1 of %2 taken").arg(group.holders.size()).arg(group.limit),
-                .look = {Glyph::Lock, Tone::Busy},
-                .strong = true};
-    case LocksModel::HolderColumn:
-        return {oneLine(holdingJobs(group).join(", ")), oneLine(holdingNodes(group).join(", "))};
-    case LocksModel::ValueColumn:
-        return {group.waiting.isEmpty() ? "No job waits"
-                                        : client::counted(group.waiting.size(), "job") + " waiting",
-                oneLine(client::listed(group.waiting))};
-    default:
-        return {};
-    }
+constexpr qsizetype mostLingeringKeys = 200;
+constexpr size_t mostSeenHolders = 300;
+
+/// What follows "lease:" in its key: the job, the part and, where runs may overlap, the run's id.
+QStringList leasePathOf(const LockStatus& lock) {
+    return QString::fromUtf8(lock.key).section("}:lease:", 1).split('/');
 }
 
-Cell lockKeyCell(const LockStatus& lock) {
-    static constexpr std::array kinds{"Lease", "Named lock", "ShedLock", "Redisson", "Plain key"};
-    const QString key = QString::fromUtf8(lock.key.left(2000));
-    const bool lease = lock.kind == LockKind::Lease;
-    return {.text = oneLine(lease ? key.section("}:", 1) : key),
-            .detail = dotted({kinds[size_t(lock.kind)], QString("db %1").arg(lock.db),
-                              lease ? QString() : oneLine(lock.job)}),
-            .look = {Glyph::Lock, isOurs(lock) ? Tone::Busy : Tone::Muted},
-            .strong = true};
-}
-
-Cell lockHolderCell(const LockStatus& lock, Instant now) {
-    const QString since = lock.takenAt ? "for " + tickingText(now - *lock.takenAt) : QString();
-    const QString holder = lock.holder.isEmpty() ? "Another program" : oneLine(lock.holder);
-    if (!lock.holderAlive) {
-        return {holder, dotted({"liveness unknown", since}), {Glyph::Question, Tone::Muted}};
+/// The row of a lock or group that a job names and nobody has.
+LockRow unusedRow(const QString& key, const Job& job, int database) {
+    LockRow row;
+    row.isFree = true;
+    if (job.group && key == groupRowKey(job.group->name)) {
+        row.kind = LockKind::Group;
+        row.group = {.name = job.group->name, .limit = job.group->limit};
+    } else {
+        row.kind = LockKind::Lock;
+        row.key = job.lock->key.toUtf8();
+        row.db = job.lock->db.value_or(database);
     }
-    return *lock.holderAlive ? Cell{holder, dotted({"alive", since}), {Glyph::Check, Tone::Good}}
-                             : Cell{holder, dotted({"not alive", since}), {Glyph::Alert, Tone::Bad}, true};
-}
-
-Cell ttlCell(const LockStatus& lock, Instant now) {
-    if (!lock.ttl) {
-        return {"Never expires", "a crash leaves it for ever", {Glyph::Alert, Tone::Bad}, true, true};
-    }
-    const Duration left = std::clamp(lock.readAt + *lock.ttl - now, 0ms, std::max(0ms, *lock.ttl));
-    const double share =
-        double(left.count()) / double(std::max(1ms, lock.length.value_or(*lock.ttl)).count());
-    const QString text = tickingText(std::chrono::ceil<std::chrono::seconds>(left));
-    return {.text = text, .look = {Glyph::None, share < 0.25 ? Tone::Warning : Tone::Busy}, .bar = share};
+    return row;
 }
 
 } // namespace
@@ -66,57 +39,180 @@ bool isOurs(const LockStatus& lock) {
     return lock.kind == LockKind::Lease || lock.kind == LockKind::Lock;
 }
 
-LocksModel::LocksModel(const Clock& clock)
-    : RowModel({{"Key", 290}, {"Holder", 190}, {"Value", 280}, {"Fencing token", 160}, {"Time to live", 230}},
-               clock) {}
-
-void LocksModel::setLocks(std::vector<LockStatus> locks) {
-    for (LockStatus& lock : locks) {
-        const LockStatus* before = find(keyOf(lock));
-        const bool same = before != nullptr && before->value == lock.value;
-        lock.length = std::max({lock.length, lock.ttl, same ? before->length : std::nullopt});
-    }
-    replace(std::move(locks));
-}
-
-QString LocksModel::keyOf(const LockStatus& lock) const {
-    return QString::fromLatin1(lock.key) + ' ' + QString::number(lock.db);
-}
-
-Cell LocksModel::cell(const LockStatus& lock, int column) const {
+std::vector<Run> runsHolding(const LockStatus& lock, const JobsModel& jobs) {
+    std::vector<Run> runs;
+    const auto add = [&](const QString& name, auto holds) {
+        if (const client::JobStatus* job = jobs.find(name)) {
+            std::ranges::copy_if(job->running, std::back_inserter(runs), holds);
+        }
+    };
     if (lock.group) {
-        return groupCell(*lock.group, column);
+        for (const client::GroupStatus::Holder& holder : lock.group->holders) {
+            add(holder.job, [&](const Run& run) { return run.id == holder.runId; });
+        }
+    } else if (lock.fencingToken) {
+        add(lock.job, [&](const Run& run) { return run.fencingToken == lock.fencingToken; });
     }
-    switch (column) {
-    case KeyColumn:
-        return lockKeyCell(lock);
-    case HolderColumn:
-        return lockHolderCell(lock, now());
-    case ValueColumn:
-        return {oneLine(QString::fromUtf8(lock.value)), {}, {Glyph::None, Tone::Muted}, true};
-    case TokenColumn:
-        return {lock.fencingToken ? QString::number(*lock.fencingToken) : QString()};
-    default:
-        return ttlCell(lock, now());
-    }
+    return runs;
 }
 
-SortKey LocksModel::sortKey(const LockStatus& lock, int column) const {
-    switch (column) {
-    case KeyColumn:
-        // Leases come and go, and would push the steadier rows about if they were above them.
-        return {lock.kind == LockKind::Lease ? 1 : 0, QString::fromLatin1(lock.key)};
-    case TtlColumn:
-        return {lock.ttl ? epochMs(lock.readAt + *lock.ttl) / 1000 : std::numeric_limits<qint64>::max()};
-    default:
-        return RowModel::sortKey(lock, column);
-    }
+LocksModel::LocksModel(const Clock& clock, const JobsModel& jobs, const NodesModel& nodes,
+                       const JobIndex& index)
+    : RowModel({{"Key", 230},
+                {"Holder", 290},
+                {"Value", 280},
+                {"Fencing token", 160},
+                {"Time to live", 130},
+                {"Last 5 minutes, and who waits", 440}},
+               clock),
+      jobs_(jobs), nodes_(nodes), index_(index) {}
+
+QString LocksModel::keyOf(const LockRow& lock) const {
+    return lock.group ? groupRowKey(lock.group->name) : lockRowKey(lock.key, lock.db);
 }
 
-QString LocksModel::searchText(const LockStatus& lock) const {
-    return dotted(
-        {QString::fromUtf8(lock.key), lock.holder, lock.job, QString::fromUtf8(lock.value),
-         lock.group ? (holdingJobs(*lock.group) + holdingNodes(*lock.group)).join(' ') : QString()});
+void LocksModel::setLocks(const std::vector<LockStatus>& locks) {
+    std::vector<LockRow> changed;
+    QStringList removed;
+    QSet<QString> freed = std::exchange(held_, {});
+    for (const LockStatus& lock : locks) {
+        const QString key = keyOf(changed.emplace_back(heldRow(lock)));
+        held_.insert(key);
+        freed.remove(key);
+        lingering_.remove(key);
+    }
+    for (const QString& key : std::as_const(freed)) {
+        const LockRow& lock = *find(key);
+        const bool mayReturn =
+            lock.kind == LockKind::Lease ? leasePathOf(lock).size() < 3 : now() >= foreignLingerFrom_;
+        if (index_.sharers().contains(key)) {
+            changed.push_back(freedRow(lock));
+        } else if (mayReturn && lingering_.size() < mostLingeringKeys) {
+            changed.push_back(freedRow(lock));
+            lingering_.insert(key, now());
+        } else {
+            removed.append(key);
+        }
+    }
+    for (auto free = lingering_.begin(); free != lingering_.end();) {
+        if (now() - *free > lockHistorySpan) {
+            removed.append(free.key());
+            free = lingering_.erase(free);
+        } else {
+            ++free;
+        }
+    }
+    followDefinitions(changed, removed);
+    merge(std::move(changed), removed);
+}
+
+LockRow LocksModel::heldRow(const LockStatus& lock) const {
+    LockRow row{lock};
+    const LockRow* before = find(keyOf(row));
+    const bool isSame = before != nullptr && !before->isFree && before->value == lock.value;
+    row.length = std::max({lock.length, lock.ttl, isSame ? before->length : std::nullopt});
+    if (before != nullptr) {
+        row.seen = isSame ? before->seen : freedRow(*before).seen;
+    }
+    if (!isSame && !lock.group && !lock.fencingToken) {
+        row.seen.push_back({lock.holder, std::min(now(), lock.takenAt.value_or(now()))});
+    }
+    return row;
+}
+
+LockRow LocksModel::freedRow(const LockRow& lock) const {
+    LockRow row{{.key = lock.key, .db = lock.db, .kind = lock.kind}, true, lock.seen};
+    row.job = lock.kind == LockKind::Lease ? lock.job : QString();
+    if (lock.group) {
+        row.group = {.name = lock.group->name, .limit = lock.group->limit};
+    }
+    if (!row.seen.empty() && !row.seen.back().until) {
+        row.seen.back().until = now();
+    }
+    if (row.seen.size() >= mostSeenHolders) {
+        row.seen.erase(row.seen.begin());
+    }
+    return row;
+}
+
+/// Gives each lock and group that a job names a row, and takes away the free rows of those that none does.
+void LocksModel::followDefinitions(std::vector<LockRow>& changed, QStringList& removed) {
+    if (std::exchange(definitionRevision_, index_.definitionRevision()) == index_.definitionRevision()) {
+        return;
+    }
+    for (const auto& [key, users] : index_.sharers().asKeyValueRange()) {
+        lingering_.remove(key);
+        removed.removeOne(key);
+        if (!held_.contains(key) && find(key) == nullptr) {
+            changed.push_back(unusedRow(key, *jobs_.find(*users.begin())->definition, index_.database()));
+        }
+    }
+    forEach([&](const LockRow& lock) {
+        const QString key = keyOf(lock);
+        if (lock.isFree && !held_.contains(key) && !lingering_.contains(key) &&
+            !index_.sharers().contains(key)) {
+            removed.append(key);
+        }
+    });
+}
+
+void LocksModel::forgetForeignKeys() {
+    foreignLingerFrom_ = now() + 3s;
+    QStringList foreign = lingering_.keys();
+    foreign.removeIf([this](const QString& key) { return find(key)->kind == LockKind::Lease; });
+    for (const QString& key : foreign) {
+        lingering_.remove(key);
+    }
+    merge({}, foreign);
+}
+
+void LocksModel::clear() {
+    held_.clear();
+    lingering_.clear();
+    replace({});
+}
+
+QStringList LocksModel::jobsUsing(const LockRow& lock) const {
+    QStringList jobs =
+        lock.kind == LockKind::Lease ? QStringList{lock.job} : index_.sharers().value(keyOf(lock)).values();
+    jobs.removeIf([this](const QString& job) { return jobs_.find(job) == nullptr; });
+    jobs.sort();
+    return jobs;
+}
+
+std::vector<Tenure> LocksModel::tenuresOf(const LockRow& lock, const std::vector<const Run*>& runs) const {
+    const QStringList jobs = jobsUsing(lock);
+    const QStringList path = lock.kind == LockKind::Lease ? leasePathOf(lock) : QStringList();
+    const auto heldIt = [&](const Run& run) {
+        const bool fitsLease =
+            path.isEmpty() || (run.part == path.value(1) && run.id == path.value(2, run.id));
+        return run.startedAt && run.outcome != Outcome::Skipped && fitsLease &&
+               std::ranges::binary_search(jobs, run.job);
+    };
+    std::vector<Tenure> tenures = lock.seen;
+    for (const Run* run : runs) {
+        if (heldIt(*run)) {
+            const auto& named = jobs_.find(run->job)->definition->lock;
+            const Duration hold = named && path.isEmpty() && !lock.group ? named->hold : 0ms;
+            const auto until = run->finishedAt
+                                   ? std::optional(std::max(*run->finishedAt, *run->startedAt + hold))
+                                   : std::nullopt;
+            tenures.push_back({run->node, *run->startedAt, until, *run});
+        }
+    }
+    std::erase_if(tenures,
+                  [this](const Tenure& each) { return each.until && now() - *each.until > lockHistorySpan; });
+    std::ranges::stable_sort(tenures, {}, &Tenure::from);
+    return tenures;
+}
+
+QStringList LocksModel::waitingFor(const LockRow& lock) const {
+    if (lock.isFree || lock.group) {
+        return lock.group ? lock.group->waiting : QStringList();
+    }
+    QStringList jobs = jobsUsing(lock);
+    jobs.removeIf([this](const QString& job) { return jobs_.find(job)->queued == 0; });
+    return jobs;
 }
 
 } // namespace solocron::ui

@@ -40,6 +40,7 @@ enum class Glyph {
     Save,
     ZoomIn,
     ZoomOut,
+    Again,
 };
 
 struct Look {

@@ -73,13 +73,26 @@ Cell definitionCell(const client::NodeJob& row, const client::JobStatus* job) {
                 {Glyph::Alert, Tone::Warning},
                 true};
     }
-    if (row.labelMismatch) {
-        return {"Not for this node", "it lacks the job's labels", {Glyph::Slash, Tone::Muted}, true};
+    return {};
+}
+
+Cell runningCell(const std::vector<Run>& runs, const client::JobStatus* job, Instant now) {
+    if (runs.empty()) {
+        return {"–", {}, {Glyph::None, Tone::Muted}, true};
     }
-    return {"In force", oneLine(row.digest), {Glyph::Check, Tone::Muted}};
+    const Run& oldest = runs.front();
+    const bool isSlow = job->healthReason.contains("run " + oldest.id + " on ");
+    return {(isSlow ? "Slow, for " : "For ") + tickingText(lengthOf(oldest, now).value_or(0ms)),
+            runs.size() > 1 ? "the oldest of " + countText(std::ssize(runs), "run")
+                            : dotted({circumstanceText(oldest), "since " + timeText(startOf(oldest), now)}),
+            isSlow ? lookOf(Health::Slow) : lookOf(Outcome::Running), true};
 }
 
 } // namespace
+
+bool isLive(const NodeStatus& node) {
+    return node.state == NodeState::Up || node.state == NodeState::Draining;
+}
 
 NodesModel::NodesModel(const Clock& clock)
     : RowModel({{"Node", 170},
@@ -133,26 +146,53 @@ SortKey NodesModel::sortKey(const NodeStatus& node, int column) const {
 }
 
 NodeJobsModel::NodeJobsModel(const Clock& clock, const JobsModel& jobs)
-    : RowModel({{"Job", 100}, {"Definition", 100}, {"Last outcome on this node", 110}}, clock), jobs_(jobs) {}
+    : RowModel({{"Job", 100}, {"Running now", 90}, {"Last outcome on this node", 110}, {"Definition", 130}},
+               clock),
+      jobs_(jobs) {}
+
+void NodeJobsModel::setNode(const QString& node) {
+    node_ = node;
+    replace({});
+}
+
+std::vector<Run> NodeJobsModel::runningOf(const QString& job) const {
+    std::vector<Run> runs;
+    if (const client::JobStatus* status = jobs_.find(job)) {
+        std::ranges::copy_if(status->running, std::back_inserter(runs),
+                             [this](const Run& run) { return run.node == node_; });
+    }
+    return runs;
+}
 
 Cell NodeJobsModel::cell(const client::NodeJob& row, int column) const {
     const client::JobStatus* job = jobs_.find(row.job);
     switch (column) {
     case NameColumn:
         return {.text = oneLine(row.job), .detail = job ? scheduleText(*job) : QString(), .strong = true};
+    case RunningColumn:
+        return runningCell(runningOf(row.job), job, now());
     case DefinitionColumn:
         return definitionCell(row, job);
     default:
-        return lastOutcomeCell(row.last, now());
+        if (!row.last && !runningOf(row.job).empty()) {
+            return {"None has ended yet", {}, {Glyph::Ring, Tone::Muted}, true};
+        }
+        return row.last || !row.labelMismatch
+                   ? lastOutcomeCell(row.last, now())
+                   : Cell{
+                         "Not for this node", "it lacks the job's labels", {Glyph::Slash, Tone::Muted}, true};
     }
 }
 
 SortKey NodeJobsModel::sortKey(const client::NodeJob& row, int column) const {
+    const std::vector<Run> running = runningOf(row.job);
     switch (column) {
     case NameColumn:
-        return {0, row.job.toCaseFolded()};
+        return {!running.empty() ? 0 : row.last ? 1 : row.labelMismatch ? 3 : 2, row.job.toCaseFolded()};
+    case RunningColumn:
+        return {running.empty() ? std::numeric_limits<qint64>::max() : epochMs(startOf(running.front()))};
     case DefinitionColumn:
-        return {row.outdated ? 0 : row.labelMismatch ? 1 : 2};
+        return {row.outdated ? 0 : 1};
     default:
         return {severityRank(row.last)};
     }

@@ -7,6 +7,9 @@ namespace solocron::ui {
 
 class JobsModel;
 
+/// Up or draining.
+bool isLive(const client::NodeStatus& node);
+
 class NodesModel : public RowModel<client::NodeStatus> {
 public:
     enum { NameColumn, StateColumn, SlotsColumn, JobsColumn, LabelsColumn, VersionColumn, ClockColumn };
@@ -25,12 +28,18 @@ private:
     bool onlySilent_ = false;
 };
 
-/// One node's own job table.
+/// One node's own job table, with what it is running first.
 class NodeJobsModel : public RowModel<client::NodeJob> {
 public:
-    enum { NameColumn, DefinitionColumn, LastColumn };
+    enum { NameColumn, RunningColumn, LastColumn, DefinitionColumn };
 
     NodeJobsModel(const Clock& clock, const JobsModel& jobs);
+
+    /// Empties it for this node's rows. Merge a row again when its job starts or ends a run.
+    void setNode(const QString& node);
+    const QString& node() const { return node_; }
+    /// Oldest first.
+    std::vector<Run> runningOf(const QString& job) const;
 
 private:
     QString keyOf(const client::NodeJob& row) const override { return row.job; }
@@ -38,6 +47,7 @@ private:
     SortKey sortKey(const client::NodeJob& row, int column) const override;
 
     const JobsModel& jobs_;
+    QString node_;
 };
 
 } // namespace solocron::ui

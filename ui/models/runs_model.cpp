@@ -24,6 +24,7 @@ Cell durationCell(const Run& run, Instant now) {
 Cell actionCell(const QString& action) {
     static const QHash<QString, std::pair<QString, Look>> known{
         {"trigger", {"Triggered", {Glyph::Play, Tone::Busy}}},
+        {"rerun", {"Ran again", {Glyph::Again, Tone::Busy}}},
         {"backfill", {"Backfilled", {Glyph::Skip, Tone::Busy}}},
         {"cancel", {"Cancelled", {Glyph::Stop, Tone::Warning}}},
         {"pause", {"Paused", {Glyph::Pause, Tone::Warning}}},

@@ -82,6 +82,14 @@ QString withShownTimes(const QString& sentence, Instant now) {
     return shown;
 }
 
+QString forWindow(QString sentence, Instant now) {
+    static const QRegularExpression advice(
+        "(;|, (and|or|which)) [^;,.`]*"
+        "`solocron (logs|rerun|cancel|why|resume|locks|unlock|undrain|forget|nodes|runs|jobs|events)\\b[^`]*`"
+        "(`[^`]*`|[^;.`])*");
+    return withShownTimes(sentence.remove(advice), now);
+}
+
 QString numberText(qint64 number) {
     return QLocale(QLocale::English).toString(number);
 }

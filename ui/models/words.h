@@ -25,6 +25,10 @@ QString fullTimeText(Instant instant);
 /// The sentence with its RFC 3339 times as timeText() gives them.
 QString withShownTimes(const QString& sentence, Instant now);
 
+/// A sentence of the command line's, with shown times, and without its advice to run a command that the
+/// window has a button or a view for.
+QString forWindow(QString sentence, Instant now);
+
 QString numberText(qint64 number);
 /// "1 job", "10,000 jobs".
 QString countText(qint64 count, const QString& noun);

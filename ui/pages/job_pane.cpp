@@ -27,12 +27,6 @@ Look lookOfJob(const client::JobStatus& job) {
                                                              : Look{Glyph::Ring, Tone::Muted};
 }
 
-/// The output is a click away here, so the sentence need not name the command that prints it.
-QString forWindow(QString sentence, Instant now) {
-    static const QRegularExpression advice("; see `solocron logs [^`]*`");
-    return withShownTimes(sentence.remove(advice), now);
-}
-
 } // namespace
 
 JobPane::JobPane(Session& session)

@@ -14,7 +14,7 @@ JobsPage::JobsPage(Session& session, const Actions& actions)
       search_(newSearch(session.jobs(), "Search names, commands, tags")), count_(mutedLabel()),
       pane_(new JobPane(session)) {
     table_->setSelectionMode(Table::ExtendedSelection);
-    table_->addActions(actions.forJobs() << actions.pauseAll << actions.resumeAll);
+    table_->addActions(actions.forJobs() << actions.forJobFiles() << actions.pauseAll << actions.resumeAll);
     setFocusProxy(table_);
     auto* list = new QWidget;
     QVBoxLayout* column = tightColumn(list);

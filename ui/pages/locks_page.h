@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/pages/page.h"
+#include "ui/session/run_feed.h"
 
 class QHBoxLayout;
 class QLabel;
@@ -8,7 +9,10 @@ class QSpinBox;
 
 namespace solocron::ui {
 
+class Facts;
+class HolderLegend;
 class Notice;
+class TenureStrip;
 
 /// Leases, named locks, and the keys of other programs that match the watch patterns.
 class LocksPage : public Page {
@@ -19,15 +23,28 @@ public:
 
     Selection selection() const override { return {.lock = table_->currentKey()}; }
 
+protected:
+    void hideEvent(QHideEvent* event) override;
+
 private:
     QLayout* createWatchBar();
     void refresh() override;
+    void followHolders();
+    void showHistory();
+    void showDetails();
+    void open(const QString& key);
     void showPatterns();
     void watch(const client::WatchPattern& pattern);
     void unwatch(const client::WatchPattern& pattern);
     void animate();
 
+    /// The runs of the jobs whose locks are on screen, which tell who held them before the window was opened.
+    RunFeed feed_;
+    QSet<QString> followed_;
     Table* table_;
+    HolderLegend* legend_;
+    TenureStrip* strip_;
+    Facts* details_;
     QLabel* count_;
     QLineEdit* glob_;
     QSpinBox* db_;
@@ -35,6 +52,8 @@ private:
     QList<client::WatchPattern> shownPatterns_;
     Notice* problem_;
     QTimer animator_;
+    /// Gathers many changes into one drawing of the strips.
+    QTimer gatherer_;
 };
 
 } // namespace solocron::ui

@@ -14,7 +14,7 @@ NodesPage::NodesPage(Session& session, const Actions& actions)
       table_(newTable(session.nodes(), "nodes", "Nodes")),
       jobsTable_(newTable(jobs_, "nodeJobs", "The node's jobs")), count_(mutedLabel()),
       title_(titleLabel({}, 1.1)), error_(named(new Notice(Notice::Shape::Banner), "nodeError")) {
-    table_->addActions({actions.drain, actions.undrain});
+    table_->addActions({actions.drain, actions.undrain, actions.forgetNode});
     jobsTable_->addActions(actions.forJobs());
     setFocusProxy(table_);
     auto* upper = new QWidget;
@@ -30,10 +30,8 @@ NodesPage::NodesPage(Session& session, const Actions& actions)
     tightColumn(this)->addWidget(newSplitter("nodesSplitter", Qt::Vertical, upper, lower, 40));
 
     connect(table_, &Table::selectionEdited, this, &NodesPage::refreshIfVisible, Qt::QueuedConnection);
-    connect(jobsTable_, &Table::activated, this, [this](const QModelIndex& index) {
-        const client::NodeJob row = *jobs_.find(index.data(keyRole).toString());
-        row.last ? Q_EMIT runChosen(*row.last) : Q_EMIT jobChosen(row.job);
-    });
+    connect(jobsTable_, &Table::activated, this,
+            [this](const QModelIndex& index) { openJob(index.data(keyRole).toString()); });
     connect(&session, &Session::updateArrived, this,
             [this](const client::Update& update) { takeRuns(update.runs); });
     connect(&session, &Session::stale, this, [this] { loaded_.reset(); });
@@ -41,6 +39,37 @@ NodesPage::NodesPage(Session& session, const Actions& actions)
         meanwhile_.reset();
         loadJobs(nullptr);
     });
+}
+
+void NodesPage::showNode(const QString& node) {
+    if (!table_->select(node)) {
+        session_.nodes().showOnlySilent(false);
+        table_->select(node);
+    }
+}
+
+void NodesPage::openJob(const QString& job) {
+    const client::NodeJob* row = jobs_.find(job);
+    const std::vector<Run> running = jobs_.runningOf(job);
+    if (!running.empty()) {
+        Q_EMIT runChosen(running.front());
+    } else if (row != nullptr) {
+        row->last ? Q_EMIT runChosen(Run(*row->last)) : Q_EMIT jobChosen(job);
+    }
+}
+
+/// A job that the node has dropped from its files gets a row too, if it is still running there.
+void NodesPage::showRunning() {
+    QSet<QString> running = session_.index().running();
+    running.removeIf([this](const QString& job) { return jobs_.runningOf(job).empty(); });
+    std::vector<client::NodeJob> changed;
+    for (const QString& job : std::exchange(running_, running) + running) {
+        const client::NodeJob* row = jobs_.find(job);
+        if (row != nullptr || running.contains(job)) {
+            changed.push_back(row != nullptr ? *row : client::NodeJob{job});
+        }
+    }
+    jobs_.merge(std::move(changed));
 }
 
 void NodesPage::refresh() {
@@ -57,6 +86,8 @@ void NodesPage::refresh() {
     title_->setText(node ? "Jobs on " + oneLine(node->name) : "Jobs on the node");
     error_->say({Glyph::Cross, Tone::Bad}, node ? capitalised(node->error) : QString());
     loadJobs(node);
+    showRunning();
+    jobsTable_->setColumnHidden(NodeJobsModel::DefinitionColumn, node == nullptr || node->outdated.isEmpty());
     jobsTable_->setEmptyState({Glyph::None,
                                !node        ? "Select a node"
                                : meanwhile_ ? "Loading…"
@@ -67,12 +98,15 @@ void NodesPage::refresh() {
 void NodesPage::loadJobs(const client::NodeStatus* node) {
     if (loaded_ && (node == nullptr || node->name != loaded_->name)) {
         loaded_.reset();
-        jobs_.replace({});
+        jobs_.setNode({});
     }
     const bool current = loaded_ && loaded_->jobs == node->jobs && loaded_->outdated == node->outdated &&
                          loaded_->joinedAt == node->joinedAt;
     if (node == nullptr || current || meanwhile_ || !session_.isConnected()) {
         return;
+    }
+    if (!loaded_ && jobs_.node() != node->name) {
+        jobs_.setNode(node->name);
     }
     loaded_ = *node;
     meanwhile_.emplace();

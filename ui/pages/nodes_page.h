@@ -18,9 +18,13 @@ public:
     Selection selection() const override {
         return {.jobs = jobsTable_->selectedKeys(), .node = table_->currentKey()};
     }
+    /// Selects the node, and lifts the filter if that hides it.
+    void showNode(const QString& node);
 
 private:
     void refresh() override;
+    void showRunning();
+    void openJob(const QString& job);
     void loadJobs(const client::NodeStatus* node);
     void takeRuns(const std::vector<Run>& runs);
 
@@ -32,6 +36,8 @@ private:
     Notice* error_;
     /// The node as it was when its table was asked for.
     std::optional<client::NodeStatus> loaded_;
+    /// The jobs whose rows are sorted as running.
+    QSet<QString> running_;
     /// What has ended while the table was on its way.
     std::optional<std::vector<Run>> meanwhile_;
 };

@@ -23,7 +23,7 @@ RunsPage::RunsPage(Session& session, const Actions& actions)
     fillFilters();
     table_->sortByColumn(RunsModel::TimeColumn, Qt::DescendingOrder);
     table_->holdRowsStill();
-    table_->addActions({actions.cancel, actions.trigger, actions.pause, actions.resume});
+    table_->addActions(actions.forRuns() << actions.trigger << actions.pause << actions.resume);
     setFocusProxy(table_);
     auto* list = new QWidget;
     QVBoxLayout* column = tightColumn(list);

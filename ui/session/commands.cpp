@@ -45,11 +45,38 @@ Task<Report> triggerJobs(client::Console* console, QStringList jobs, bool force)
     co_return report;
 }
 
-Task<Report> cancelRuns(client::Console* console, QStringList jobs, QString runId) {
+Task<Report> triggerJob(client::Console* console, QString job, Demand demand) {
+    const Instant asked = co_await console->now();
+    const std::vector<Run> runs = co_await console->trigger(job, demand);
+    const Run run = runs.empty() ? Run() : runs.front();
+    const bool isLater = run.scheduledAt > asked + 1s;
+    Report report{Tone::Good,
+                  "Triggered " + job + (isLater ? " for " + fullTimeText(run.scheduledAt) : QString()) + '.'};
+    if (run.outcome == Outcome::Skipped) {
+        report = {Tone::Warning, job + " was skipped: " + run.reason};
+    } else if (demand.key && fromEpochMs(client::firingOf(run).toLongLong() / 1000) < asked) {
+        report = {Tone::Warning, "Nothing was changed: run " + run.id + " already has this key."};
+    }
+    co_return report;
+}
+
+Task<Report> rerunFiring(client::Console* console, QString job, QString runId, bool force) {
+    const std::vector<Run> runs = co_await console->rerun(job, runId, force);
+    const Run& run = runs.at(0);
+    const QString part = run.shard && runs.size() == 1 ? QString("shard %1 of ").arg(*run.shard) : QString();
+    Report report{Tone::Good,
+                  QString("Running %1%2 again, for %3.").arg(part, job, fullTimeText(run.scheduledAt))};
+    co_return report;
+}
+
+Task<Report> cancelRuns(client::Console* console, QStringList jobs, std::vector<Run> runs) {
     // Each waits for its nodes, so all are sent before the first is awaited.
     std::vector<Task<client::Cancellation>> pending;
-    for (const QString& job : jobs) {
-        pending.push_back(console->cancel(job, runId));
+    for (const QString& job : runs.empty() ? jobs : QStringList()) {
+        pending.push_back(console->cancel(job, QString()));
+    }
+    for (const Run& run : runs) {
+        pending.push_back(console->cancel(run.job, run.id));
     }
     qint64 ended = 0;
     QStringList silent;
@@ -78,7 +105,8 @@ Task<Report> pauseJobs(client::Console* console, QStringList jobs, PauseRequest 
     Report report{Tone::Good, "Paused " + subjectOf(jobs) +
                                   (request.length ? " for " + lengthText(*request.length) : QString()) + '.'};
     if (request.cancelRuns) {
-        const Report cancelled = co_await cancelRuns(console, jobs, QString());
+        const std::vector<Run> whichever;
+        const Report cancelled = co_await cancelRuns(console, jobs, whichever);
         report = {cancelled.tone, report.text + ' ' + cancelled.text};
     }
     co_return report;
@@ -116,6 +144,12 @@ Task<Report> drainNode(client::Console* console, QString node, bool drained) {
     co_await console->setDrained(node, drained);
     Report report{Tone::Good,
                   node + (drained ? " finishes its runs and takes no more." : " takes runs again.")};
+    co_return report;
+}
+
+Task<Report> forgetNode(client::Console* console, QString node) {
+    co_await console->forgetNode(node);
+    Report report{Tone::Good, "Forgot the node " + node + '.'};
     co_return report;
 }
 

@@ -63,9 +63,10 @@ void Session::close() {
     locksProblem_.clear();
     hasRead_ = loaded_ = false;
     jobs_.forgetRecentRuns();
+    index_.reset(0);
     jobs_.replace({});
     nodes_.replace({});
-    locks_.replace({});
+    locks_.clear();
     events_.replace({});
     Q_EMIT targetChanged();
     Q_EMIT changed();
@@ -83,7 +84,9 @@ QString Session::refusal() const {
 }
 
 void Session::setWatchPatterns(const QList<client::WatchPattern>& patterns) {
-    patterns_ = patterns;
+    if (std::exchange(patterns_, patterns).size() > patterns.size()) {
+        locks_.forgetForeignKeys();
+    }
     if (!target_.companion) {
         writePatterns(patternsKey(), patterns);
     }
@@ -126,9 +129,13 @@ void Session::apply(const client::Update& update) {
         clock_.stop();
     }
     Q_EMIT updateArrived(update);
-    hasRead_ = true;
+    // Only now is the URL known to be sound.
+    if (!std::exchange(hasRead_, true)) {
+        index_.reset(target_.connection.redis.database());
+    }
     loaded_ |= !update.loading;
     namespacePause_ = update.namespacePause;
+    index_.take(jobs_, update.jobs, update.removedJobs);
     jobs_.merge(update.jobs, update.removedJobs);
     jobs_.addRecentRuns(update.runs);
     events_.add(update.events);

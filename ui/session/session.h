@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/models/job_index.h"
 #include "ui/models/jobs_model.h"
 #include "ui/models/locks_model.h"
 #include "ui/models/nodes_model.h"
@@ -41,6 +42,7 @@ public:
     QString refusal() const;
 
     JobsModel& jobs() { return jobs_; }
+    const JobIndex& index() const { return index_; }
     NodesModel& nodes() { return nodes_; }
     LocksModel& locks() { return locks_; }
     EventsModel& events() { return events_; }
@@ -82,8 +84,9 @@ private:
     Target target_;
     Clock clock_;
     JobsModel jobs_{clock_};
+    JobIndex index_;
     NodesModel nodes_{clock_};
-    LocksModel locks_{clock_};
+    LocksModel locks_{clock_, jobs_, nodes_, index_};
     EventsModel events_{clock_};
     client::LinkStatus link_;
     HealthTally health_;

@@ -68,6 +68,7 @@ void drawActions(std::map<Glyph, Drawing>& all) {
     all[Glyph::Pause].solid({{10, 3.5}, {11.8, 3.5}, {11.8, 12.5}, {10, 12.5}});
     all[Glyph::PauseAll].circle().line({{6.3, 5.5}, {6.3, 10.5}}).line({{9.7, 5.5}, {9.7, 10.5}});
     all[Glyph::Resume].line({{3.2, 3.5}, {3.2, 12.5}}).solid({{6.8, 3.5}, {13.5, 8}, {6.8, 12.5}});
+    all[Glyph::Again].arc(8, 8.3, 5.2, 40, 300).line({{12.6, 1.8}, {12.4, 5.3}, {8.9, 5.1}});
     all[Glyph::Plus].line({{8, 3}, {8, 13}}).line({{3, 8}, {13, 8}});
     all[Glyph::Unlock].box(3, 7.2, 10, 7).arc(8, 4.8, 2.8, 180, -150).line({{5.2, 4.8}, {5.2, 7}});
     all[Glyph::Search].circle(7, 7, 4.4).line({{10.3, 10.3}, {14, 14}});

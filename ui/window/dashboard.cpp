@@ -60,9 +60,10 @@ Dashboard::Dashboard(Session& session, const Actions& actions)
     : session_(session), sidebar_(new Sidebar), buttons_(new QButtonGroup(this)), pages_(new QStackedWidget),
       veil_(new Veil(this)), linkBanner_(named(new Notice(Notice::Shape::Banner), "linkBanner")),
       pauseBanner_(named(new Notice(Notice::Shape::Banner), "pauseBanner")),
-      jobs_(new JobsPage(session, actions)), runs_(new RunsPage(session, actions)) {
+      jobs_(new JobsPage(session, actions)), nodes_(new NodesPage(session, actions)),
+      runs_(new RunsPage(session, actions)) {
     addPage(jobs_, Glyph::List, "Jobs");
-    addPage(new NodesPage(session, actions), Glyph::Server, "Nodes");
+    addPage(nodes_, Glyph::Server, "Nodes");
     addPage(new LocksPage(session, actions), Glyph::Lock, "Locks");
     addPage(new TimelinePage(session), Glyph::Lanes, "Timeline");
     addPage(runs_, Glyph::Terminal, "Runs");
@@ -83,8 +84,10 @@ Dashboard::Dashboard(Session& session, const Actions& actions)
     grid->setColumnStretch(1, 1);
 
     connect(buttons_, &QButtonGroup::idClicked, this, &Dashboard::showPage);
-    connect(strip, &HealthStrip::filtered, this,
-            [this](Concern concern) { showPage(concern == Concern::Silent ? Nodes : Jobs); });
+    connect(strip, &HealthStrip::filtered, this, [this](Concern concern) {
+        showPage(concern == Concern::Silent ? Nodes : Jobs);
+        pages_->currentWidget()->findChild<QLineEdit*>("search")->clear();
+    });
     connect(&session, &Session::changed, this, &Dashboard::refresh);
     connect(&session, &Session::targetChanged, this, [this] { greeted_ = false; });
 }
@@ -119,6 +122,7 @@ int Dashboard::pageIndex() const {
 }
 
 void Dashboard::showPage(int index) {
+    Q_EMIT leaving();
     pages_->setCurrentIndex(index);
     buttons_->button(pageIndex())->setChecked(true);
     pages_->currentWidget()->setFocus();
@@ -131,8 +135,14 @@ void Dashboard::showJob(const QString& job) {
 }
 
 void Dashboard::showRun(const Run& run) {
+    Q_EMIT leaving();
     runs_->showRun(run);
     showPage(Runs);
+}
+
+void Dashboard::showNode(const QString& node) {
+    showPage(Nodes);
+    nodes_->showNode(node);
 }
 
 void Dashboard::focusSearch() {

@@ -8,6 +8,7 @@ class QStackedWidget;
 namespace solocron::ui {
 
 class JobsPage;
+class NodesPage;
 class Notice;
 class RunsPage;
 
@@ -27,12 +28,15 @@ public:
     void showPage(int index);
     void showJob(const QString& job);
     void showRun(const Run& run);
+    void showNode(const QString& node);
     void focusSearch();
     /// A banner of the window's own, above the pages.
     void addBanner(Notice* banner);
 
 Q_SIGNALS:
     void selectionEdited();
+    /// Just before it shows another page, job, node or run. One jump may emit it more than once.
+    void leaving();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -50,6 +54,7 @@ private:
     Notice* linkBanner_;
     Notice* pauseBanner_;
     JobsPage* jobs_;
+    NodesPage* nodes_;
     RunsPage* runs_;
     bool greeted_ = false;
 };

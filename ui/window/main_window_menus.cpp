@@ -76,10 +76,12 @@ void MainWindow::createFileMenu() {
 void MainWindow::createActionMenus() {
     QMenu* job = menuBar()->addMenu("&Job");
     job->addActions(actions_.forJobs());
+    job->addSeparator();
+    job->addActions(actions_.forJobFiles());
     QMenu* cluster = menuBar()->addMenu("&Cluster");
     cluster->addActions({actions_.pauseAll, actions_.resumeAll});
     cluster->addSeparator();
-    cluster->addActions({actions_.drain, actions_.undrain, actions_.release});
+    cluster->addActions({actions_.drain, actions_.undrain, actions_.forgetNode, actions_.release});
     job->setToolTipsVisible(true);
     cluster->setToolTipsVisible(true);
 }

@@ -19,24 +19,29 @@ Q_SIGNALS:
     void jobCreated(const QString& job);
 
 private:
+    /// Asks for the ruling again, since a button may be a moment out of date.
+    void start(Operation operation, const Selection& selection);
     /// Makes the call if changes are still allowed. Its Task gives a Report.
     template <typename Call>
     void perform(Call call);
 
-    void trigger();
-    void cancel();
+    void trigger(const QStringList& jobs);
+    void triggerWithForm(const client::JobStatus& job, bool isForLater);
+    void rerun(const client::JobStatus& job, const std::optional<Run>& run);
+    void cancel(const Ruling& ruling);
     void pause(const QStringList& jobs);
     void resume(const QStringList& jobs);
-    void backfill();
-    void forget();
-    void setDrained(bool drained);
-    void release();
+    void backfill(const client::JobStatus& job, const std::optional<Run>& run);
+    void forget(const QString& job);
+    void setDrained(const QString& node, bool drained);
+    void forgetNode(const QString& node);
+    void release(const client::LockStatus& lock);
     void newJob();
-    QStringList selectedJobs(const std::function<bool(const client::JobStatus&)>& test) const;
 
     QWidget* window_;
     Session& session_;
-    std::function<Selection()> selection_;
+    /// The records that were run again from this window. A second time, as by a double click, asks first.
+    QSet<QString> repeated_;
 };
 
 } // namespace solocron::ui

@@ -1,5 +1,6 @@
 #include "job/public_json.h"
 #include "support/main/suite.h"
+#include "ui/models/job_index.h"
 #include "ui/models/jobs_model.h"
 #include "ui/models/locks_model.h"
 #include "ui/models/nodes_model.h"
@@ -16,6 +17,9 @@ class CellsTest : public QObject {
 
     static constexpr Instant noon = fromEpochMs(1'800'014'400'000);
     Clock clock_;
+    const JobsModel noJobs_{clock_};
+    const NodesModel noNodes_{clock_};
+    const JobIndex noIndex_;
 
     void setTime(Instant time) {
         clock_.set(time, BootClock::now());
@@ -140,7 +144,7 @@ private Q_SLOTS:
     }
 
     void aTtlBarDrainsAndRefills() {
-        LocksModel model(clock_);
+        LocksModel model(clock_, noJobs_, noNodes_, noIndex_);
         const QAbstractItemModelTester tester(&model);
         const auto bar = [&] { return cellAt(model, "k 0", LocksModel::TtlColumn).bar; };
         model.setLocks({{.key = "k", .ttl = 10s, .readAt = noon}});
@@ -156,8 +160,25 @@ private Q_SLOTS:
         QCOMPARE(cellAt(model, "k 0", LocksModel::TtlColumn).text, "Never expires");
     }
 
+    void anotherProgramsKeyKeepsItsRowAndItsHoldersForAWhile() {
+        LocksModel model(clock_, noJobs_, noNodes_, noIndex_);
+        model.setLocks({{.key = "k", .value = "1", .holder = "java-1"}});
+        setTime(noon + 10s);
+        model.setLocks({{.key = "k", .value = "2", .holder = "java-2"}});
+        setTime(noon + 20s);
+        model.setLocks({});
+        QCOMPARE(textAt(model, "k 0", LocksModel::HolderColumn), "Free");
+        const std::vector<Tenure> tenures = model.tenuresOf(*model.find("k 0"), {});
+        QCOMPARE(tenures.size(), 2U);
+        QVERIFY(tenures[0].holder == "java-1" && tenures[0].from == noon && tenures[0].until == noon + 10s);
+        QVERIFY(tenures[1].holder == "java-2" && tenures[1].until == noon + 20s);
+        setTime(noon + 21s + lockHistorySpan);
+        model.setLocks({});
+        QCOMPARE(model.rowCount(), 0);
+    }
+
     void aValueOfAnyBytesIsOneShortLine() {
-        LocksModel model(clock_);
+        LocksModel model(clock_, noJobs_, noNodes_, noIndex_);
         model.setLocks({{.key = "k", .value = "\x1b[2J\n\xff<b>" + QByteArray(1 << 20, 'x')}});
         const QString text = cellAt(model, "k 0", LocksModel::ValueColumn).text;
         QVERIFY(text.startsWith("\\x1b[2J\\n\ufffd<b>xxx"));

@@ -1,4 +1,9 @@
+#include "ui/widgets/tenure_strip.h"
 #include "ui/window/desk.h"
+
+#include <QLabel>
+
+#include <csignal>
 
 namespace solocron::ui {
 
@@ -13,6 +18,12 @@ class LocksTest : public QObject {
             typeInto(desk.window, "db", db);
         }
         click(desk.window, "watch");
+    }
+
+    static QStringList factsIn(const QWidget& facts) {
+        QStringList texts;
+        std::ranges::transform(facts.findChildren<QLabel*>(), std::back_inserter(texts), &QLabel::text);
+        return texts;
     }
 
 private Q_SLOTS:
@@ -30,10 +41,12 @@ private Q_SLOTS:
             return cellOf(desk.table("locks"), "solocron:{default}:lease:slow 0", column);
         };
         EVENTUALLY(lease(LocksModel::HolderColumn).text == "a");
-        QVERIFY(lease(LocksModel::HolderColumn).detail.startsWith("alive"));
+        QVERIFY(lease(LocksModel::HolderColumn).detail.endsWith("run " + run.id));
         QCOMPARE(lease(LocksModel::TokenColumn).text, QString::number(*run.fencingToken));
-        EVENTUALLY(cellOf(desk.table("locks"), "shared 2", LocksModel::KeyColumn).detail ==
-                   "Named lock · db 2 · slow");
+        EVENTUALLY(cellOf(desk.table("locks"), "shared 2", LocksModel::HolderColumn).text == "a · slow");
+        clickRow(desk.table("locks"), "shared 2");
+        EVENTUALLY(factsIn(shown(desk.window, "lockDetails"))
+                       .contains(cluster.redis().call({"GET", "shared"}, 2).text()));
         double last = *lease(LocksModel::TtlColumn).bar;
         const auto change = [&] {
             const double now = *lease(LocksModel::TtlColumn).bar;
@@ -43,7 +56,7 @@ private Q_SLOTS:
         waitFor("the bar to refill", [&] { return change() > 0.05; });
     }
 
-    void aGroupShowsWhoHasItAndWhoWaits() {
+    void aGroupShowsWhoHasItAndWhoWaitsAndItsRunIsCancelledThere() {
         Cluster cluster(
             "defaults = { command = 'sleep 600', group.name = 'db' }\njobs = { load = {}, export = {} }");
         cluster.startNode("a");
@@ -51,15 +64,46 @@ private Q_SLOTS:
         cluster.trigger("export");
         Desk desk(cluster);
         desk.showPage("Locks");
-        const auto cell = [&](int column) {
-            return cellOf(desk.table("locks"), "solocron:{default}:group:db 0", column);
-        };
-        EVENTUALLY(cell(LocksModel::HolderColumn).text == "load" &&
-                   cell(LocksModel::ValueColumn).detail == "export");
+        const auto cell = [&](int column) { return cellOf(desk.table("locks"), groupRowKey("db"), column); };
+        EVENTUALLY(cell(LocksModel::HolderColumn).text == "a · load" &&
+                   cell(LocksModel::HistoryColumn).text == "Waiting: export");
         QCOMPARE(cell(LocksModel::KeyColumn).detail, "Group · 1 of 1 taken");
-        blockOn(cluster.operations().cancel("load", {}));
-        EVENTUALLY(cell(LocksModel::HolderColumn).text == "export" &&
-                   cell(LocksModel::ValueColumn).text == "No job waits");
+        clickRow(desk.table("locks"), groupRowKey("db"));
+        QVERIFY(desk.action("release").toolTip().contains("Cancel those instead"));
+        desk.clickAction("cancel");
+        desk.acceptDialog();
+        EVENTUALLY(cell(LocksModel::HolderColumn).text == "a · export" &&
+                   cell(LocksModel::HistoryColumn).text.isEmpty());
+        QCOMPARE(cluster.records("load", Outcome::Cancelled).size(), 1U);
+    }
+
+    void theStripKnowsEarlierHoldersAndADeadOneSaysWhenTheLockFrees() {
+        Cluster cluster(R"(
+            defaults = { lock = { key = "shared", ttl = "5m" }, lease = "5m" }
+            jobs.quick = { command = "true", labels.host = "first" }
+            jobs.long = { command = "sleep 600", labels.host = "second" })");
+        cluster.startNode("a", {.arguments = {"--label", "host=first"}});
+        cluster.startNode("b", {.arguments = {"--label", "host=second"}});
+        cluster.trigger("quick");
+        const Run earlier = cluster.awaitRecords("quick", Outcome::Succeeded).front();
+        Desk desk(cluster);
+        desk.showPage("Locks");
+        Table& table = desk.table("locks");
+        const auto holder = [&] { return cellOf(table, "shared 0", LocksModel::HolderColumn); };
+        EVENTUALLY(holder().text == "Free");
+        cluster.trigger("long");
+        const auto& strip = *desk.window.findChild<TenureStrip*>();
+        EVENTUALLY(strip.tenuresOf("shared 0").size() == 2 && holder().text == "b · long");
+        QCOMPARE(strip.tenuresOf("shared 0")[0].run->id, earlier.id);
+        QCOMPARE(strip.tenuresOf("shared 0")[1].holder, "b");
+
+        cluster.node("b").signal(SIGSTOP);
+        const QRegularExpression dead(R"(^silent for \d+ s · frees itself in 4 min)");
+        EVENTUALLY(holder().detail.contains(dead));
+        const QRect cell =
+            table.visualRect(desk.window.session().locks().indexOf("shared 0", LocksModel::HistoryColumn));
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, {cell.right() - 12, cell.center().y()});
+        desk.awaitText("runTitle", "long");
     }
 
     void aRedisWithNoSolocronDataShowsOtherProgramsLocks() {
