@@ -15,8 +15,14 @@
 namespace solocron {
 namespace {
 
+/// The node that a wheel or a jar carries has zones beside it, for a machine with none.
 QString zoneFolder() {
-    return qEnvironmentVariableIsEmpty("TZDIR") ? "/usr/share/zoneinfo" : qEnvironmentVariable("TZDIR");
+    if (!qEnvironmentVariableIsEmpty("TZDIR")) {
+        return QDir(qEnvironmentVariable("TZDIR")).absolutePath();
+    }
+    const QDir system("/usr/share/zoneinfo");
+    const QDir carried(QFileInfo(QFile::symLinkTarget("/proc/self/exe")).path() + "/../share/zoneinfo");
+    return (system.exists("Europe") || !carried.exists("Europe") ? system : carried).path();
 }
 
 /// Only what is listed in the zone folder passes, so a name cannot reach any other file.
@@ -54,7 +60,8 @@ Zone readZone(const QString& name) {
         return {"UTC", periodsOf(cctz::utc_time_zone())};
     }
     const auto proper = properZoneName(name);
-    if (cctz::time_zone zone; proper && cctz::load_time_zone(proper->toStdString(), &zone)) {
+    if (cctz::time_zone zone;
+        proper && cctz::load_time_zone((zoneFolder() + '/' + *proper).toStdString(), &zone)) {
         return {*proper, periodsOf(zone)};
     }
     if (!QDir(zoneFolder()).exists("Europe")) {

@@ -149,7 +149,8 @@ private Q_SLOTS:
         cluster.redis().call({"SET", "shared", "theirs"}, 2);
         cluster.startNodes(2);
         EVENTUALLY(cluster.awaitRecords("guarded", Outcome::Skipped).back().count >= 3);
-        QCOMPARE(cluster.records("guarded", Outcome::Skipped).back().reason, "the lock shared was held");
+        QCOMPARE(cluster.records("guarded", Outcome::Skipped).back().reason,
+                 "the lock shared was held with no expiry");
         QCOMPARE(cluster.redis().call({"TTL", "shared"}, 2).number(), -1);
         QVERIFY(starts(cluster, "guarded").empty());
 

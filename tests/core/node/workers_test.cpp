@@ -43,7 +43,7 @@ private Q_SLOTS:
         QCOMPARE(start["fencing_token"].toInteger(), cluster.awaitRunning("work").fencingToken);
 
         application.send("progress", {{"run", start["run"]}, {"done", 3}, {"total", 10}, {"text", "5 up"}});
-        EVENTUALLY(cluster.redis().call({"KEYS", "*progress*"}).items.size() == 1);
+        EVENTUALLY(cluster.awaitRunning("work").progress.has_value());
         application.write("not json\r\n\n{\"type\":\"from the future\"}\n");
         application.send("output", {{"run", start["run"]}, {"text", "naïve\n"}});
         application.send("end", {{"run", start["run"]}, {"error", "out of\npaper"}});
