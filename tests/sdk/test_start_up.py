@@ -28,7 +28,7 @@ def test_the_application_starts_without_redis_and_runs_nothing_until_redis_accep
     redis.start()
     subject.wait_until_ready()
     subject.wait_for("start", job="tick")
-    assert [node["name"].rpartition("-")[2] for node in redis.listing("nodes")] == ["subject"]
+    assert [node["name"].rpartition("-")[2] for node in redis.nodes()] == ["subject"]
 
     node = subject.node_pid()
     for pid in (node, *children(node)):

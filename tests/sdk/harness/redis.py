@@ -47,13 +47,16 @@ class Redis:
         self.stop()
         self._reservation.close()
 
-    def solocron(self, *words):
+    def _run(self, *words):
         settings = {
             "SOLOCRON_REDIS_URL": f"redis://:{self.password}@127.0.0.1:{self._port}",
             "SOLOCRON_NAMESPACE": self.namespace,
         }
         environment = clean_environment(self._folder) | settings
-        done = subprocess.run([BINARY, *words], env=environment, capture_output=True, timeout=PATIENCE)
+        return subprocess.run([BINARY, *words], env=environment, capture_output=True, timeout=PATIENCE)
+
+    def solocron(self, *words):
+        done = self._run(*words)
         assert done.returncode == 0, done.stderr.decode()
         return done.stdout.decode()
 
@@ -76,5 +79,12 @@ class Redis:
     def output(self, job, run):
         return self.solocron("logs", job, "--run", run)
 
+    def nodes(self):
+        done = self._run("nodes", "--json")
+        if b"no node has joined" in done.stderr:
+            return []
+        assert done.returncode == 0, done.stderr.decode()
+        return json.loads(done.stdout)
+
     def node(self, name):
-        return next((node for node in self.listing("nodes") if node["name"] == name), None)
+        return next((node for node in self.nodes() if node["name"] == name), None)

@@ -3,10 +3,9 @@
 import asyncio
 import contextlib
 import contextvars
-import inspect
 import traceback
 from collections.abc import Awaitable, Callable
-from types import TracebackType
+from types import AsyncGeneratorType, CoroutineType, GeneratorType, TracebackType
 
 from ._jobs import Job
 from ._logs import log
@@ -57,8 +56,11 @@ class Call:
         except BaseException as error:
             self._end(error)
             return
-        if result is not None and inspect.iscoroutine(result):  # an async function behind a plain decorator
+        # A plain decorator hides from `make_job` what kind of function it wraps.
+        if isinstance(result, CoroutineType):
             self._move_to_loop(lambda: result)
+        elif isinstance(result, (GeneratorType, AsyncGeneratorType)):
+            self._end(TypeError("the function gave a generator, whose body has not run"))
         else:
             self._end(None)
 

@@ -11,6 +11,7 @@ from ._logs import log, parse_node_line
 from ._wire import Message
 
 _READ_SIZE = 65536
+_LOG_PATIENCE_SECONDS = 2
 
 
 class Child:
@@ -36,7 +37,7 @@ class Child:
         finally:
             their_channel.close()
             os.close(their_log)
-        self.last_log_lines: deque[str] = deque(maxlen=3)
+        self._last_log_lines: deque[str] = deque(maxlen=3)
         self._log_reader = threading.Thread(target=self._forward_log, name="solocron-log", daemon=True)
         self._log_reader.start()
 
@@ -67,9 +68,12 @@ class Child:
 
     def wait(self) -> int:
         """Gives the exit status, or minus the signal."""
-        status = self._process.wait()
-        self._log_reader.join(1)
-        return status
+        return self._process.wait()
+
+    def last_words(self) -> str:
+        """The end of the log of a child that has exited."""
+        self._log_reader.join(_LOG_PATIENCE_SECONDS)
+        return " ".join(self._last_log_lines.copy())
 
     def close(self) -> None:
         self._channel.close()
@@ -84,5 +88,5 @@ class Child:
             for line in lines:
                 if line.strip():
                     level, text = parse_node_line(line.strip())
-                    self.last_log_lines.append(text)
+                    self._last_log_lines.append(text)
                     log.log(level, "%s", text)

@@ -322,7 +322,7 @@ class Node:
                 "type": "trigger",
                 "job": self._job_name(job),
                 "params": {name: _param_text(name, value) for name, value in (params or {}).items()},
-                "key": key,
+                "key": _optional_text(key, "key"),
                 "at": None if at is None else to_instant(at, "at"),
                 "in_ms": None if delay is None else to_milliseconds(delay, "delay"),
             }
@@ -333,14 +333,23 @@ class Node:
     def _request_cancel(self, job: str | Function, key: str | None, run: str | None) -> Future[Message]:
         if (key is None) == (run is None):
             raise InvalidError("give either key or run")
-        request = {"type": "cancel", "job": self._job_name(job), "key": key, "run": run}
-        return self._session().link.request(without_none(request))
+        which = {"key": _optional_text(key, "key"), "run": _optional_text(run, "run")}
+        return self._session().link.request({"type": "cancel", "job": self._job_name(job), **without_none(which)})
 
     def _forget_parents_node(self) -> None:
         self._lock = threading.Lock()
         if self._supervisor:
             self._supervisor.session.link.disown()
         self._supervisor = None
+
+
+def _optional_text(value: str | None, name: str) -> str | None:
+    """The node would take an empty text for none, and so a trigger would lose its protection against repeats."""
+    if value is not None and not isinstance(value, str):
+        raise TypeError(f"{name} is a str, not {type(value).__name__}")
+    if value == "":
+        raise InvalidError(f"{name} is empty")
+    return value
 
 
 def _param_text(name: str, value: object) -> str:

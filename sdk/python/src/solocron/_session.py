@@ -43,9 +43,12 @@ class Session:
             child.send(b"".join([encode(self._hello | resume), *(run.end_line for run in runs), self._shutdown_line()]))
 
     def shut_down(self, grace: float) -> None:
+        """A later call can bring the deadline forward, but not put it back."""
+        deadline = time.monotonic() + grace
         with self.link.lock:
-            self.stop_deadline = time.monotonic() + grace
-            self.link.send(self._shutdown_line())
+            if self.stop_deadline is None or deadline < self.stop_deadline:
+                self.stop_deadline = deadline
+                self.link.send(self._shutdown_line())
 
     def set_not_ready(self, reason: str) -> None:
         self.why_not_ready = reason

@@ -44,9 +44,8 @@ class Supervisor:
         self._first_welcome.result()
 
     def begin_stop(self, grace: float) -> None:
-        if self.session.stop_deadline is None:
-            self.session.shut_down(grace)
-            self._stop_asked.set()
+        self.session.shut_down(grace)
+        self._stop_asked.set()
 
     def wait_for_stop(self) -> bool:
         """False if it gave up. The child then stays, and holds the leases until the functions or the process end."""
@@ -138,7 +137,8 @@ class Supervisor:
         how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
         if self._is_welcomed:
             return f"the node {how}"
-        said = f" It said: {' '.join(child.last_log_lines).rstrip('.')}." if child.last_log_lines else ""
+        words = child.last_words().rstrip(".")
+        said = f" It said: {words}." if words else ""
         return f"{self._binary} {how} without answering, so it may be too old.{said} {WHAT_TO_INSTALL}"
 
     def _watch(self) -> None:
