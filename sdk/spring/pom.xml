@@ -97,5 +97,11 @@
         <shedlock.version>7.10.1</shedlock.version>
       </properties>
     </profile>
+    <profile>
+      <id>subject</id>
+      <modules>
+        <module>../../tests/sdk/subjects/spring</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
