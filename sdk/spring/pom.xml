@@ -11,6 +11,8 @@
   <modules>
     <module>starter</module>
     <module>node</module>
+    <module>example</module>
+    <module>redisson-test</module>
   </modules>
 
   <properties>
