@@ -4,12 +4,9 @@ import os
 import signal
 import time
 
+from harness.cluster import LONG_ENOUGH_FOR_A_TAKEOVER, PAST_THE_BRIEF_LEASE
 from harness.processes import is_alive, node_of
 from harness.waiting import eventually
-
-# These tests sleep only where time itself must pass: to outlast a lease, or to see that nothing starts.
-PAST_THE_BRIEF_LEASE = 5.5
-LONG_ENOUGH_FOR_A_TAKEOVER = 2
 
 
 def finish_in_turn(cluster, first, second):

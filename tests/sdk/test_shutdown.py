@@ -1,7 +1,7 @@
 import signal
 import time
 
-from harness.cluster import GRACE_MS
+from harness.cluster import GRACE_MS, PAST_THE_BRIEF_LEASE
 from harness.processes import is_alive
 from harness.waiting import PATIENCE, eventually
 
@@ -30,27 +30,19 @@ def test_shutdown_starts_nothing_and_lets_a_run_finish_even_if_the_node_dies(own
     # The test would give up before this grace period ends, so the exit cannot be due to that.
     subject = cluster.launch(SUBJECT_GRACE_MS=str(10 * PATIENCE * 1000))
     subject.wait_until_ready()
-    run = cluster.start_on(subject, "hold")
-
-    def wait_until_draining(joined_after=""):
-        def probe():
-            node = cluster.redis.node(subject.name)
-            return node["state"] == "draining" and node["joined_at"] > joined_after and node["joined_at"]
-
-        return eventually(probe, "the node to drain", interval=0.1)
-
+    run = cluster.start_on(subject, "brief")
     subject.signal(signal.SIGTERM)
-    joined_at = wait_until_draining()
+    eventually(lambda: cluster.redis.node(subject.name)["state"] == "draining", "the node to drain", interval=0.1)
     late = cluster.queue("report")
     subject.kill_node()
-    wait_until_draining(joined_after=joined_at)
+    time.sleep(PAST_THE_BRIEF_LEASE)
+    assert not subject.events("stopping")
     node = subject.node_pid()
     run.open_gate()
     subject.wait_for_exit()
 
     assert not is_alive(node)
-    assert cluster.redis.record("hold", run.id)["outcome"] == "succeeded"
-    assert "after the gate" in cluster.redis.output("hold", run.id)
-    assert not subject.events("stopping")
+    assert cluster.redis.record("brief", run.id)["outcome"] == "succeeded"
+    assert "after the gate" in cluster.redis.output("brief", run.id)
     assert not subject.events("start", run=late)
     assert cluster.redis.node(subject.name)["state"] == "stopped"

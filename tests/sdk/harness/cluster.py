@@ -10,6 +10,10 @@ from .waiting import eventually
 
 GRACE_MS = 4000
 
+# Tests sleep only where time itself must pass: to outlast a lease, or to see that nothing starts.
+PAST_THE_BRIEF_LEASE = 5.5
+LONG_ENOUGH_FOR_A_TAKEOVER = 2
+
 
 @dataclass(frozen=True)
 class GatedRun:

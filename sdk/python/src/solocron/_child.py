@@ -43,10 +43,8 @@ class Child:
 
     def send(self, lines: bytes) -> None:
         """For one thread at a time. It waits while the channel is full. A dead node shows as the end of `messages`."""
-        try:  # noqa: SIM105 - suppress() would cost each run a microsecond
+        with contextlib.suppress(OSError):
             self._channel.sendall(lines, socket.MSG_NOSIGNAL)
-        except OSError:
-            pass
 
     def messages(self) -> Iterator[Message]:
         """Ends with the channel, and drops a last line that the node's death cut short."""

@@ -84,5 +84,5 @@ class HeldRun:
         line = encode(end)
         with self._link.lock:
             self.end_line = line
-            self._link.send(line)
+            self._link.send_soon(line)
         self.call = None  # Breaks the cycle through the run, so that no garbage collection is needed.

@@ -1,4 +1,5 @@
 import itertools
+import queue
 import threading
 from concurrent.futures import Future
 
@@ -21,6 +22,25 @@ class Link:
         self.child: Child | None = None
         self._ids = itertools.count(1)
         self._unanswered: dict[int, Future[Message]] = {}
+        self._batch: list[bytes] = []
+        self._has_batch: queue.SimpleQueue[bool] = queue.SimpleQueue()
+
+    def send_batches(self) -> None:
+        """Runs until `close`, on a thread of its own."""
+        while self._has_batch.get():
+            with self.lock:
+                batch, self._batch = self._batch, []
+                self.send(b"".join(batch))
+
+    def close(self) -> None:
+        self._has_batch.put(False)
+
+    def send_soon(self, line: bytes) -> None:
+        """Keeps the GIL, so a burst of short runs needs few thread switches and writes. Hold `lock` for this."""
+        if self.child:
+            self._batch.append(line)
+            if len(self._batch) == 1:
+                self._has_batch.put(True)
 
     def send(self, lines: bytes) -> None:
         with self.lock:
@@ -51,6 +71,7 @@ class Link:
             if self.child:
                 self.child.close()
             self.child = None
+            self._batch.clear()
             unanswered, self._unanswered = self._unanswered, {}
         for answer in unanswered.values():
             answer.set_exception(UnavailableError("the node exited before it answered"))

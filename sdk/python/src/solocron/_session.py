@@ -56,6 +56,7 @@ class Session:
 
     def close(self) -> None:
         self.set_not_ready("the node has stopped")
+        self.link.close()
         self._threads.close()
         self._loop.close()
 

@@ -39,8 +39,9 @@ class Supervisor:
 
     def start(self) -> None:
         """Returns once the node has accepted the jobs."""
-        threading.Thread(target=self._supervise, name="solocron", daemon=True).start()
+        threading.Thread(target=self.session.link.send_batches, name="solocron-send", daemon=True).start()
         threading.Thread(target=self._watch, name="solocron-watch", daemon=True).start()
+        threading.Thread(target=self._supervise, name="solocron", daemon=True).start()
         self._first_welcome.result()
 
     def begin_stop(self, grace: float) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import contextlib
-import queue
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -11,49 +11,66 @@ _IDLE_SECONDS = 60
 
 
 class ThreadPool:
-    """Starts each task at once, on an idle thread or a new one. The node's slots bound their number."""
+    """Starts each task at once, however many are blocked. The node's slots bound their number.
+
+    While tasks wait, exactly one spare thread is on its way to them, and it calls the next spare before it runs one.
+    So a burst of short tasks is run by a few threads in turn, where a thread for each would fight over the GIL.
+    """
 
     def __init__(self) -> None:
-        self._tasks: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._lock = threading.Lock()
+        self._called = threading.Condition(self._lock)
+        self._tasks: deque[Callable[[], None]] = deque()
         self._idle = 0
+        self._has_spare = False
         self._is_closed = False
 
     def submit(self, task: Callable[[], None]) -> None:
         """Raises RuntimeError if the system has no thread to give. The task will then not run."""
-        if not self._reserve_idle_thread():
-            threading.Thread(target=self._work, name="solocron-run", daemon=True).start()
-        self._tasks.put(task)
+        with self._lock:
+            self._call_spare()
+            self._tasks.append(task)
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-        while self._reserve_idle_thread():
-            self._tasks.put(None)
+            self._called.notify_all()
 
-    def _reserve_idle_thread(self) -> bool:
-        with self._lock:
-            if not self._idle:
-                return False
-            self._idle -= 1
-            return True
+    def _call_spare(self) -> None:
+        if self._has_spare:
+            return
+        if self._idle:
+            self._called.notify()
+        else:
+            threading.Thread(target=self._work, name="solocron-run", daemon=True).start()
+        self._has_spare = True
 
     def _work(self) -> None:
-        while task := self._next_task():
+        is_new = True
+        while task := self._next_task(is_new):
             task()
-            del task
-            with self._lock:
-                if self._is_closed:
-                    return
-                self._idle += 1
+            task = None  # An idle thread keeps no run alive.
+            is_new = False
 
-    def _next_task(self) -> Callable[[], None] | None:
-        while True:
-            try:
-                return self._tasks.get(timeout=_IDLE_SECONDS)
-            except queue.Empty:
-                if self._reserve_idle_thread():
+    def _next_task(self, is_new: bool) -> Callable[[], None] | None:
+        with self._lock:
+            if is_new:
+                self._has_spare = False
+            while not self._tasks:
+                if self._is_closed:
                     return None
+                self._idle += 1
+                was_called = self._called.wait(_IDLE_SECONDS)
+                self._idle -= 1
+                # Also after a timeout, which may have crossed a call. At worst one spare too many is then called.
+                self._has_spare = False
+                if not was_called and not self._tasks:
+                    return None
+            task = self._tasks.popleft()
+            if self._tasks:
+                with contextlib.suppress(RuntimeError):  # With no thread to be had, they wait for a busy one.
+                    self._call_spare()
+            return task
 
 
 class EventLoop:
