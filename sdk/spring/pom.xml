@@ -22,6 +22,8 @@
     <spring-boot-4.version>4.2.1</spring-boot-4.version>
     <spring-boot.version>${spring-boot-3.version}</spring-boot.version>
     <shedlock.version>6.10.0</shedlock.version>
+    <!-- The starter is compiled against this part of Boot 4, which no application on Boot 3 has. -->
+    <maven.test.dependency.excludes>org.springframework.boot:spring-boot-health</maven.test.dependency.excludes>
   </properties>
 
   <dependencyManagement>
@@ -97,6 +99,7 @@
       <properties>
         <spring-boot.version>${spring-boot-4.version}</spring-boot.version>
         <shedlock.version>7.10.1</shedlock.version>
+        <maven.test.dependency.excludes/>
       </properties>
     </profile>
     <profile>

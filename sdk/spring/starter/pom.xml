@@ -91,6 +91,11 @@
       <version>${shedlock.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -112,6 +117,9 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <systemPropertyVariables>
+            <junit.jupiter.execution.timeout.default>2m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -86,7 +86,7 @@ final class MethodJobs {
     private String resolve(String text) {
         String resolved = Objects.requireNonNullElse(resolver.resolveStringValue(text), "");
         // Without a PropertySourcesPlaceholderConfigurer, Spring leaves an unknown placeholder as it is.
-        Assert.isTrue(!resolved.contains("${"), () -> "a placeholder in \"" + text + "\" has no value");
+        Assert.isTrue(!resolved.contains("${"), () -> "a placeholder in \"" + resolved + "\" has no value");
         return resolved.strip();
     }
 }

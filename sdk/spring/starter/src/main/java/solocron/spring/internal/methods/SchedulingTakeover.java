@@ -1,7 +1,5 @@
 package solocron.spring.internal.methods;
 
-import static org.springframework.scheduling.config.TaskManagementConfigUtils.SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME;
-
 import java.lang.reflect.Method;
 import java.util.List;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -16,6 +14,9 @@ import solocron.spring.internal.worker.StartupException;
 
 /** Takes methods from Spring's scheduler before it sees them, so that it cannot fire one even once. */
 public final class SchedulingTakeover implements BeanFactoryPostProcessor {
+    /** How its bean's name starts differs between Spring 6 and 7. */
+    private static final String SPRINGS_PROCESSOR = ".internalScheduledAnnotationProcessor";
+
     private final boolean takesAll;
     private ConfigurableListableBeanFactory beans;
     private Selection selection;
@@ -41,7 +42,7 @@ public final class SchedulingTakeover implements BeanFactoryPostProcessor {
     }
 
     private void replace(String name) {
-        if (!name.equals(SCHEDULED_ANNOTATION_PROCESSOR_BEAN_NAME)
+        if (!name.endsWith(SPRINGS_PROCESSOR)
                 || beans.getType(name, false) != ScheduledAnnotationBeanPostProcessor.class) {
             throw new StartupException(
                     "The bean " + name + " is a ScheduledAnnotationBeanPostProcessor of the application's own, and"

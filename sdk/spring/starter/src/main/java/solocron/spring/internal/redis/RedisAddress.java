@@ -26,7 +26,7 @@ public record RedisAddress(String url, String password, String sentinelPassword,
 
     /** Whether the URL names just this server. */
     public boolean isAt(String host, int port) {
-        String server = String.valueOf(url).replaceFirst("^rediss?://([^/]*@)?([^/]*).*", "$2");
+        String server = url == null ? "" : url.replaceFirst("^rediss?://([^/]*@)?([^/]*).*", "$2");
         return server.equalsIgnoreCase(bracketed(host) + ":" + port)
                 || (port == 6379 && server.equalsIgnoreCase(bracketed(host)));
     }

@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import net.javacrumbs.shedlock.core.LockProvider;
 import org.springframework.beans.BeanWrapper;
@@ -26,7 +27,11 @@ record KeyPlace(String prefix, Integer database) {
     static Optional<KeyPlace> of(LockProvider provider, RedisAddress redis) {
         Map<String, Object> fields = new HashMap<>();
         collectFields(provider, fields);
-        Object connections = property(fields.get("redisTemplate"), "connectionFactory");
+        Object connections = fields.values().stream()
+                .map(template -> property(template, "connectionFactory"))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         if (fields.get("keyPrefix") instanceof String prefix
                 && fields.get("environment") instanceof String environment
                 && property(connections, "database") instanceof Integer database

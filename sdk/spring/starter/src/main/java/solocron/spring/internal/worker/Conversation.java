@@ -25,6 +25,7 @@ final class Conversation {
     private final NodeSettings settings;
     private final Map<String, OfferedJob> jobs = new LinkedHashMap<>();
     private final Outbox outbox = new Outbox();
+    private final long startNanos = System.nanoTime();
     private volatile NodeStatus status = NodeStatus.NOT_STARTED;
     private volatile String session;
     private volatile String refusal;
@@ -42,6 +43,11 @@ final class Conversation {
         return isShuttingDown() ? status.because("shutting down") : status;
     }
 
+    /** After {@link #nodeHasGone}. */
+    String whyNodeWent() {
+        return status.whyNotReady();
+    }
+
     boolean nodeHasBeenReady() {
         return nodeHasBeenReady;
     }
@@ -53,8 +59,11 @@ final class Conversation {
     /** Tells a new node all that it must know of what went before. */
     void greet(Child child) {
         refusal = null;
+        long elapsedMs = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
         Message hello = settings.hello()
-                .with("jobs", jobs.values().stream().map(OfferedJob::toJson).toList());
+                .with(
+                        "jobs",
+                        jobs.values().stream().map(job -> job.toJson(elapsedMs)).toList());
         outbox.exclusively(() -> {
             List<Run> unrecorded = runs.unrecorded();
             if (session != null) {

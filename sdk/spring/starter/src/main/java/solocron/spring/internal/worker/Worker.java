@@ -70,7 +70,7 @@ public final class Worker {
             conversation.welcomed.completeExceptionally(program.unusable(fate));
             while (!conversation.welcomed.isCompletedExceptionally() && needsNode()) {
                 LOG.error("Solocron starts its node again in %d ms: %s"
-                        .formatted(nextPauseMs, conversation.status().whyNotReady()));
+                        .formatted(nextPauseMs, conversation.whyNodeWent()));
                 pause();
                 if (needsNode()) {
                     runNode();
