@@ -25,6 +25,9 @@ constexpr int mostBehind = 50;
 /// A full node waits this long for a slot before it claims its firings for the queue.
 constexpr Duration patienceForSlot = 200ms;
 
+/// Runs that arrive one by one, in a stream, are taken this often and so share their scripts.
+constexpr Duration streamInterval = 10ms;
+
 } // namespace
 
 struct Dispatcher::Gathering {
@@ -50,10 +53,11 @@ Dispatcher::Dispatcher(Link& link, JobBook& book, Runs& runs)
 void Dispatcher::lookAtQueue(const QString& job, Instant when) {
     const EntryPtr entry = book_.find(job);
     if (entry && entry->labelsMatch() && !entry->isOutdated()) {
-        queues_.insert(job, std::min(when, queues_.value(job, when)));
         if (when == Instant()) {
             wokenFor_ += job;
+            when = std::min(lastWokenTakeAt_, link_.now()) + streamInterval;
         }
+        queues_.insert(job, std::min(when, queues_.value(job, when)));
         if (link_.phase.mayClaim()) {
             duty_.runAt(link_.when(when));
         }
@@ -228,9 +232,12 @@ void Dispatcher::apply(const Batch& batch, std::vector<store::Verdict> verdicts)
             lastGrantAt_ = batch.request.madeAt();
         }
         const bool wasWoken = claims.empty() && wokenFor_.remove(entry->job()->name);
+        lastWokenTakeAt_ = wasWoken ? now : lastWokenTakeAt_;
         // Any other node has lost a race for the job's delayed runs, and need not enter the next.
         if (verdict.delayedAt && (entry->isPreferred() || wasWoken || !verdict.grants.empty())) {
-            lookAtQueue(entry->job()->name, *verdict.delayedAt);
+            const bool isBacklog = *verdict.delayedAt <= now - streamInterval;
+            lookAtQueue(entry->job()->name,
+                        isBacklog ? now : std::max(*verdict.delayedAt, now + streamInterval));
         }
         if (verdict.kind == Kind::Done && !claims.empty()) {
             entry->cursorMoved(claims[i].next, now);

@@ -61,6 +61,7 @@ private:
     BootTime trickleAt_;
     QHash<QString, Instant> queues_;
     QSet<QString> wokenFor_;
+    Instant lastWokenTakeAt_;
     bool isQueuesTurn_ = false;
     bool mayHaveStrays_ = false;
     bool areStraysUnstarted_ = false;
