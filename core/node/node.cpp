@@ -65,18 +65,22 @@ public:
 
     Q_DISABLE_COPY_MOVE(Impl)
 
-    QString whyNotReady() const {
-        if (shutdown.hasBegun()) {
-            return "stopping";
-        }
+    QString whyOutOfTouch() const {
         if (!link.isAway() && !link.problem().isEmpty()) {
             return link.problem();
         }
         if (link.isAway() || !link.phase.hasEverJoined()) {
             return "not connected to Redis";
         }
-        if (link.phase.isRestoring()) {
-            return "putting back what Redis forgot";
+        return link.phase.isRestoring() ? "putting back what Redis forgot" : QString();
+    }
+
+    QString whyNotReady() const {
+        if (shutdown.hasBegun()) {
+            return "stopping";
+        }
+        if (QString why = whyOutOfTouch(); !why.isEmpty()) {
+            return why;
         }
         if (!heartbeat.hasName()) {
             return "waiting for its name";
@@ -292,6 +296,10 @@ void Node::resume(const std::vector<run::Resumption>& runs) {
     // The dead process's last claim may still be on its way to Redis.
     impl_->secondLookForStrays.emplace([this] { impl_->dispatcher.freeUnstartedRuns(); })
         .set(BootClock::now() + 5s);
+}
+
+QString Node::whyOutOfTouch() const {
+    return impl_->whyOutOfTouch();
 }
 
 void Node::setHindrance(const QString& hindrance) {

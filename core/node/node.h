@@ -42,6 +42,8 @@ public:
 
     /// Takes over from an earlier process of the same holder, before the event loop runs. Throws InputError.
     void resume(const std::vector<run::Resumption>& runs);
+    /// Empty while it can renew leases, even if it is stopping.
+    QString whyOutOfTouch() const;
     /// While there is one, the node claims nothing and shows it as its error.
     void setHindrance(const QString& hindrance);
     /// After stop().

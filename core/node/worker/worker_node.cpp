@@ -18,7 +18,8 @@ WorkerNode::WorkerNode(run::Channel& channel, const run::Hello& hello, const Opt
       application_(channel, hello.pid), requests_(channel, options),
       node_(nodeOptions(options), {}, {}, std::move(stopped)),
       pulse_(channel, application_,
-             {[this] { return node_.whyNotReady(); }, std::bind_front(&WorkerNode::frozenChanged, this)}),
+             {[this] { return isShuttingDown_ ? node_.whyOutOfTouch() : node_.whyNotReady(); },
+              std::bind_front(&WorkerNode::frozenChanged, this)}),
       nextDelayEnds_([this] { offerJobs(); }),
       graceEnds_([this] { node_.cancelRuns("its application stopped, and the grace period had passed"); }),
       waitForExitEnds_([this] { shutDown({}); }) {

@@ -33,6 +33,7 @@ public:
     QJsonObject ask(const char* type, const QByteArray& fields);
 
     void setFrozen(bool isFrozen);
+    bool isReady() const { return isReady_; }
     QString name() const { return welcome_["node"].toString(); }
     const QStringList& recorded() const { return recorded_; }
     const QByteArray& log() const { return log_; }

@@ -247,6 +247,22 @@ private Q_SLOTS:
         QCOMPARE(cluster.nodeRecord(application.name())->state, State::Stopped);
     }
 
+    void aNodeThatIsStartedAgainDuringShutdownIsReadyAndRecordsTheRun() {
+        Cluster cluster("");
+        FakeApplication application(cluster.url(), work());
+        application.join();
+        const QJsonObject start = begin(cluster, application);
+        application.killNode();
+        cluster.redis().freeze();
+        application.startNode({QJsonObject{{"ticket", start["ticket"]}}});
+        application.send("shutdown");
+        cluster.redis().thaw();
+        EVENTUALLY(application.isReady());
+        application.send("end", {{"run", start["run"]}});
+        QCOMPARE(application.awaitExitOfNode(), 0);
+        QCOMPARE(cluster.records("work", Outcome::Succeeded).size(), 1U);
+    }
+
     void aJobWaitsForItsInitialDelay() {
         Cluster cluster("");
         FakeApplication application(
