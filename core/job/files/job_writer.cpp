@@ -29,12 +29,12 @@ QString tomlString(const QString& text) {
     return '"' + escaped + '"';
 }
 
+} // namespace
+
 QString tomlKey(const QString& key) {
     static const QRegularExpression bare(R"(\A[-_0-9A-Za-z]+\z)");
     return bare.match(key).hasMatch() ? key : tomlString(key);
 }
-
-} // namespace
 
 QString tomlValue(const QJsonValue& value) {
     QStringList parts;

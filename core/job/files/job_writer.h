@@ -4,6 +4,9 @@
 
 namespace solocron {
 
+/// One key, in quotes if it needs them.
+QString tomlKey(const QString& key);
+
 /// One value, as TOML on one line.
 QString tomlValue(const QJsonValue& value);
 
