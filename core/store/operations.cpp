@@ -106,8 +106,9 @@ Task<std::vector<Run>> Operations::backfill(QString job, std::vector<Instant> fi
     constexpr size_t batchSize = 300;
     std::vector<Run> runs;
     for (size_t done = 0; done < firings.size();) {
-        const QString detail = QString("%1 firings from %2 to %3")
+        const QString detail = QString("%1 %2 from %3 to %4")
                                    .arg(firings.size())
+                                   .arg(firings.size() == 1 ? "firing" : "firings")
                                    .arg(formatScheduled(firings.front()), formatScheduled(firings.back()));
         QByteArrayList arguments{job.toUtf8(), argument(int(firings.size() - done)),
                                  done == 0 ? detail.toUtf8() : QByteArray()};
