@@ -85,7 +85,8 @@ void printRun(const Run& run) {
 
 ui::Target startDemo() {
     const auto cluster = std::make_shared<DemoCluster>();
-    return {.name = "Demo",
+    return {.id = ui::demoId,
+            .name = "Demo",
             .colour = "#9a5fe0",
             .connection = cluster->connection(),
             .jobsFolder = cluster->jobsFolder(),

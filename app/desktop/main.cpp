@@ -2,7 +2,7 @@
 #include "app/desktop/options.h"
 #include "base/text.h"
 #include "ui/theme/theme.h"
-#include "ui/window/main_window.h"
+#include "ui/window/windows.h"
 
 #include <QApplication>
 #include <QSocketNotifier>
@@ -37,21 +37,23 @@ bool hasDisplay() {
 }
 
 int showWindow(const Options& options) {
-    QApplication::setOrganizationName("solocron");
-    QApplication::setApplicationName("desktop");
     QApplication::setApplicationDisplayName("Solocron");
     QApplication::setDesktopFileName("solocron");
     ui::applyChosenScheme();
     ui::SystemKeychain keychain;
     std::optional<ui::Target> demo = options.demo ? std::optional(startDemo()) : std::nullopt;
-    ui::MainWindow window({.keychain = &keychain,
-                           .startDemo = startDemo,
-                           .readOnly = options.readOnly,
-                           .jobPaths = options.jobPaths});
-    window.show();
+    ui::Windows windows({.keychain = &keychain,
+                         .startDemo = startDemo,
+                         .readOnly = options.readOnly,
+                         .jobPaths = options.jobPaths});
+    ui::MainWindow& window = windows.add();
     const client::Settings& redis = options.connection.redis;
     if (demo) {
         window.launcher().open(*std::exchange(demo, {}));
+    } else if (!options.saved.isEmpty()) {
+        for (const ui::SavedConnection& saved : options.saved) {
+            (&saved == &options.saved.first() ? window : windows.add()).launcher().openSaved(saved);
+        }
     } else if (redis.url.isEmpty()) {
         window.launcher().reopen();
     } else {
@@ -67,6 +69,8 @@ int run(const Options& given, char** argv) {
     const std::unique_ptr<QCoreApplication> application =
         hasDisplay() ? std::make_unique<QApplication>(programOnly, argv)
                      : std::make_unique<QCoreApplication>(programOnly, argv);
+    QCoreApplication::setOrganizationName("solocron");
+    QCoreApplication::setApplicationName("desktop");
     const Options options = completed(given);
     if (!hasDisplay() && !options.demo) {
         throw Error("there is no display. Set DISPLAY or WAYLAND_DISPLAY, or use the solocron command; "

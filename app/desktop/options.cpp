@@ -17,7 +17,7 @@ struct TextOption {
     const char* help;
 };
 
-void addConnectionOptions(CLI::App& app, client::Connection& given, CLI::Option* demo) {
+void addConnectionOptions(CLI::App& app, client::Connection& given, CLI::Option* demo, CLI::Option* saved) {
     client::Settings& redis = given.redis;
     const TextOption options[] = {
         {"--redis", "URL", &redis.url, "A Redis URL, or local; else SOLOCRON_REDIS_URL or config.toml"},
@@ -39,7 +39,7 @@ void addConnectionOptions(CLI::App& app, client::Connection& given, CLI::Option*
         app.add_option_function<std::string>(option.name, read, option.help)
             ->type_name(option.type)
             ->group("Connection")
-            ->excludes(demo);
+            ->excludes(demo, saved);
     }
 }
 
@@ -48,6 +48,7 @@ void addConnectionOptions(CLI::App& app, client::Connection& given, CLI::Option*
 std::optional<Options> parseOptions(int argc, char** argv) {
     Options options;
     std::vector<std::string> jobs;
+    std::vector<std::string> names;
     CLI::App app("Solocron's dashboard: see and steer a cluster's jobs, nodes and locks.",
                  "solocron-desktop");
     app.set_version_flag("--version", "solocron-desktop " SOLOCRON_VERSION);
@@ -58,7 +59,11 @@ std::optional<Options> parseOptions(int argc, char** argv) {
     app.add_option("--jobs", jobs, "Also run the jobs of these files or folders while the window is open")
         ->type_name("PATH")
         ->excludes(demo);
-    addConnectionOptions(app, options.connection, demo);
+    CLI::Option* saved =
+        app.add_option("--connection", names, "Open saved connections, each in its own window")
+            ->type_name("NAME")
+            ->excludes(demo);
+    addConnectionOptions(app, options.connection, demo, saved);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -67,6 +72,10 @@ std::optional<Options> parseOptions(int argc, char** argv) {
     } catch (const CLI::ParseError& error) {
         throw InputError(error.what());
     }
+    if (names.size() > 1 && !jobs.empty()) {
+        throw InputError("--jobs runs on one cluster; give --connection one name");
+    }
+    std::ranges::transform(names, std::back_inserter(options.savedNames), QString::fromStdString);
     std::ranges::transform(jobs, std::back_inserter(options.jobPaths), QString::fromStdString);
     return options;
 }
@@ -75,7 +84,11 @@ Options completed(Options options) {
     if (options.demo) {
         return options;
     }
-    options.connection = client::resolveConnection(options.connection);
+    options.savedNames.removeDuplicates();
+    std::ranges::transform(options.savedNames, std::back_inserter(options.saved), ui::savedConnectionNamed);
+    if (options.saved.isEmpty()) {
+        options.connection = client::resolveConnection(options.connection);
+    }
     if (!options.connection.redis.url.isEmpty()) {
         const client::Console validated(options.connection);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "client/connection.h"
+#include "ui/session/saved_connection.h"
 
 #include <QStringList>
 
@@ -11,6 +11,9 @@ namespace solocron::desktop {
 struct Options {
     /// With no URL if nothing gives one.
     client::Connection connection;
+    /// The saved connections to open in its place: as named, and once completed, as found.
+    QStringList savedNames;
+    QList<ui::SavedConnection> saved;
     QStringList jobPaths;
     bool readOnly = false;
     bool demo = false;

@@ -145,6 +145,8 @@ void ConnectionForm::setPasswords(const Passwords& passwords) {
     password_->setText(passwords.redis);
     sentinelPassword_->setText(passwords.sentinel);
     proxyPassword_->setText(passwords.proxy);
+    // What is typed next replaces a password that cannot be seen.
+    password_->selectAll();
 }
 
 void ConnectionForm::focusPassword() {

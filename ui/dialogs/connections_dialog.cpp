@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ui/dialogs/connection_form.h"
 #include "ui/models/words.h"
+#include "ui/widgets/buttons.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
@@ -36,6 +37,7 @@ ConnectionsDialog::ConnectionsDialog(QWidget* parent, Keychain& keychain)
     : Dialog(parent, "Connections", "Connect"), keychain_(keychain),
       list_(named(new QListWidget, "saved", "Saved connections")), remove_(sideButton("remove", "Re&move")),
       form_(new ConnectionForm) {
+    cluster_->hide();
     auto* halves = new QHBoxLayout;
     halves->setSpacing(20);
     halves->addLayout(createList());

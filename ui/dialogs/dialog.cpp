@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "ui/models/words.h"
+#include "ui/session/target.h"
+#include "ui/widgets/buttons.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/parts.h"
 
@@ -9,6 +11,8 @@
 
 namespace solocron::ui {
 namespace {
+
+constexpr auto clusterProperty = "cluster";
 
 class Confirmation : public Dialog {
 public:
@@ -27,17 +31,24 @@ public:
 Dialog::Dialog(QWidget* parent, const QString& heading, const QString& acceptText)
     : QDialog(parent), body_(new QVBoxLayout), notice_(named(new Notice, "notice")),
       buttons_(new QDialogButtonBox(QDialogButtonBox::Cancel)),
-      acceptButton_(named(buttons_->addButton(acceptText, QDialogButtonBox::AcceptRole), "accept")) {
+      acceptButton_(named(buttons_->addButton(acceptText, QDialogButtonBox::AcceptRole), "accept")),
+      cluster_(named(new ConnectionBadge, "cluster")) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(oneLine(heading, 80));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(20, 18, 20, 16);
     column->setSpacing(12);
     column->addStrut(440);
-    column->addWidget(titleLabel(windowTitle()));
+    column->addWidget(named(titleLabel(oneLine(heading, 160)), "heading"));
     column->addLayout(body_, 1);
     column->addWidget(notice_);
-    column->addWidget(buttons_);
+    QHBoxLayout* foot = rowOf({cluster_});
+    foot->addWidget(buttons_, 1);
+    column->addLayout(foot);
+    const QStringList cluster = parent->window()->property(clusterProperty).toStringList();
+    cluster_->setConnection(cluster.value(0), cluster.value(1), QColor(cluster.value(2)));
+    cluster_->setEnabled(false);
+    cluster_->setHidden(cluster.value(0).isEmpty());
     acceptButton_->setDefault(true);
     connect(buttons_, &QDialogButtonBox::accepted, this, &Dialog::accept);
     connect(buttons_, &QDialogButtonBox::rejected, this, &Dialog::reject);
@@ -54,6 +65,10 @@ void Dialog::accept() {
 
 void Dialog::showProblem(const QString& problem) {
     notice_->say({Glyph::Alert, Tone::Bad}, problem);
+}
+
+void nameClusterInDialogs(QWidget& window, const Target& target) {
+    window.setProperty(clusterProperty, QStringList{target.name, target.space(), target.colour});
 }
 
 QFormLayout* newForm(QWidget* parent) {

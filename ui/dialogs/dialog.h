@@ -8,9 +8,12 @@
 
 namespace solocron::ui {
 
+class ConnectionBadge;
 class Notice;
+struct Target;
 
-/// A heading, a body, a line for problems, and buttons. Show it with open(); it deletes itself.
+/// A heading, a body, a line for problems, and buttons beside the name of its window's cluster. Show it with
+/// open(); it deletes itself.
 class Dialog : public QDialog {
     Q_OBJECT
 
@@ -28,7 +31,12 @@ protected:
     Notice* notice_;
     QDialogButtonBox* buttons_;
     QPushButton* acceptButton_;
+    /// A dialog that is not about the cluster hides it.
+    ConnectionBadge* cluster_;
 };
+
+/// Every Dialog that opens over the window from now on names this target. One with no name stands for none.
+void nameClusterInDialogs(QWidget& window, const Target& target);
 
 QFormLayout* newForm(QWidget* parent = nullptr);
 

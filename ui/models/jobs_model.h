@@ -38,6 +38,7 @@ private:
     SortKey sortKey(const client::JobStatus& job, int column) const override;
     QString searchText(const client::JobStatus& job) const override;
     bool accepts(const client::JobStatus& job) const override { return !filter_ || concerns(*filter_, job); }
+    QString rowGroup(const client::JobStatus& job) const override { return job.definition->tags.value(0); }
 
     Cell recentCell(const client::JobStatus& job) const;
 

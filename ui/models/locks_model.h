@@ -47,6 +47,9 @@ public:
     QStringList waitingFor(const LockRow& lock) const;
 
     QString keyOf(const LockRow& lock) const override;
+    QString rowName(const LockRow& lock) const override {
+        return lock.group ? lock.group->name : QString::fromUtf8(lock.key);
+    }
 
 private:
     Cell cell(const LockRow& lock, int column) const override;

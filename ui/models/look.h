@@ -37,6 +37,7 @@ enum class Glyph {
     Plug,
     Drain,
     Copy,
+    Back,
     Save,
     ZoomIn,
     ZoomOut,

@@ -36,6 +36,7 @@ public:
 
 private:
     QString keyOf(const client::Event& event) const override { return event.id; }
+    QString rowName(const client::Event& event) const override { return event.target; }
     Cell cell(const client::Event& event, int column) const override;
     SortKey sortKey(const client::Event& event, int column) const override;
     QString searchText(const client::Event& event) const override;

@@ -3,6 +3,7 @@
 #include "ui/models/words.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace solocron::ui {
 namespace {
@@ -38,6 +39,10 @@ QVariant TableModel::data(const QModelIndex& index, int role) const {
         return {};
     }
     const Entry& entry = *shown_[index.row()];
+    if (entry.isHeading()) {
+        const bool isText = role == Qt::DisplayRole || role == Qt::AccessibleTextRole;
+        return isText && index.column() == 0 ? headingAt(index.row()) : QVariant();
+    }
     switch (role) {
     case keyRole:
         return entry.key;
@@ -59,6 +64,31 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
                                                                     : QVariant();
 }
 
+Qt::ItemFlags TableModel::flags(const QModelIndex& index) const {
+    const bool exists = index.isValid() && !shown_[index.row()]->gone && !shown_[index.row()]->isHeading();
+    return exists ? QAbstractTableModel::flags(index) : Qt::NoItemFlags;
+}
+
+qsizetype TableModel::total() const {
+    return std::ssize(entries_) - (isUnsettled_ ? std::ranges::count_if(shown_, &Entry::gone) : 0);
+}
+
+qsizetype TableModel::matching() const {
+    return std::ranges::count_if(shown_,
+                                 [](const Entry* entry) { return entry->wanted && !entry->isHeading(); });
+}
+
+QString TableModel::headingAt(int row) const {
+    const Entry& entry = *shown_[row];
+    return entry.isHeading()
+               ? dotted({entry.key.isEmpty() ? "Others" : oneLine(entry.key), numberText(entry.members)})
+               : QString();
+}
+
+QString TableModel::nameAt(int row) const {
+    return shown_[row]->isHeading() ? shown_[row]->key : nameOfEntry(*shown_[row]);
+}
+
 void TableModel::sort(int column, Qt::SortOrder order) {
     sortColumn_ = std::clamp(column, 0, columnCount() - 1);
     sortOrder_ = order;
@@ -68,12 +98,27 @@ void TableModel::sort(int column, Qt::SortOrder order) {
 
 QModelIndex TableModel::indexOf(const QString& key, int column) const {
     const auto found = entries_.find(key);
-    return found == entries_.end() ? QModelIndex() : index(found->second->position, column);
+    return found == entries_.end() || found->second->gone ? QModelIndex()
+                                                          : index(found->second->position, column);
 }
 
 void TableModel::setSearch(const QString& words) {
     search_ = words.split(' ', Qt::SkipEmptyParts);
     refilter();
+}
+
+void TableModel::setGrouped(bool isGrouped) {
+    isGrouped_ = isGrouped;
+    refilter();
+}
+
+void TableModel::setHeld(bool isHeld) {
+    isHeld_ = isHeld;
+    if (!isHeld && std::exchange(isUnsettled_, false)) {
+        touched_.insert(touched_.end(), shown_.begin(), shown_.end());
+        disordered_ = true;
+        commit();
+    }
 }
 
 void TableModel::touch(Entry& entry) {
@@ -86,6 +131,26 @@ void TableModel::touch(Entry& entry) {
     disordered_ |= wanted != entry.wanted;
     entry.wanted = wanted;
     touched_.push_back(&entry);
+    regroup(entry);
+}
+
+void TableModel::regroup(Entry& entry) {
+    Entry* heading = nullptr;
+    if (isGrouped_ && entry.wanted) {
+        const QString group = groupAt(entry);
+        heading = &headings_[group];
+        heading->key = group;
+        heading->heading = heading;
+    }
+    Entry* former = std::exchange(entry.heading, heading);
+    for (const auto& [changed, step] : {std::pair(former, -1), std::pair(heading, 1)}) {
+        if (changed != nullptr && former != heading) {
+            changed->members += step;
+            changed->wanted = changed->members > 0;
+            touched_.push_back(changed);
+            disordered_ = true;
+        }
+    }
 }
 
 void TableModel::drop(Entry& entry) {
@@ -103,16 +168,15 @@ void TableModel::refilter() {
 void TableModel::commit() {
     if (std::exchange(disordered_, false)) {
         appendNewcomers();
-        reorder();
-        removeUnwanted();
+        settle();
     }
     QStringList gone;
     int first = rowCount();
     int last = -1;
     for (const Entry* entry : std::exchange(touched_, {})) {
-        if (entry->gone) {
+        if (entry->gone && entry->position < 0) {
             gone.append(entry->key);
-        } else if (entry->wanted) {
+        } else if (entry->position >= 0) {
             first = std::min(first, entry->position);
             last = std::max(last, entry->position);
         }
@@ -126,6 +190,16 @@ void TableModel::commit() {
     Q_EMIT updated();
 }
 
+void TableModel::settle() {
+    if (!isHeld_) {
+        reorder();
+        removeUnwanted();
+        return;
+    }
+    isUnsettled_ = !std::ranges::all_of(shown_, &Entry::wanted) ||
+                   !std::ranges::is_sorted(shown_, std::bind_front(&TableModel::before, this));
+}
+
 bool TableModel::matchesSearch(const Entry& entry) const {
     const QString text = search_.isEmpty() ? QString() : searchTextAt(entry);
     return std::ranges::all_of(search_,
@@ -135,6 +209,14 @@ bool TableModel::matchesSearch(const Entry& entry) const {
 bool TableModel::before(const Entry* left, const Entry* right) const {
     if (left->wanted != right->wanted) {
         return left->wanted;
+    }
+    if (left->wanted && left->heading != right->heading) {
+        const QString& first = left->heading->key;
+        const QString& second = right->heading->key;
+        return first.isEmpty() || second.isEmpty() ? second.isEmpty() : first < second;
+    }
+    if (left->isHeading() != right->isHeading()) {
+        return left->isHeading();
     }
     const bool ascending = sortOrder_ == Qt::AscendingOrder;
     if (left->sortKey.number != right->sortKey.number) {
@@ -150,6 +232,12 @@ void TableModel::appendNewcomers() {
         if (entry->wanted && entry->position < 0) {
             entry->position = rowCount() + int(newcomers.size());
             newcomers.push_back(entry);
+        }
+    }
+    if (isHeld_) {
+        std::ranges::sort(newcomers, std::bind_front(&TableModel::before, this));
+        for (int position = rowCount(); Entry * entry : newcomers) {
+            entry->position = position++;
         }
     }
     if (!newcomers.empty()) {

@@ -32,17 +32,34 @@ public:
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+    Qt::ItemFlags flags(const QModelIndex& index) const override;
     void sort(int column, Qt::SortOrder order) override;
 
     const QList<Column>& columns() const { return columns_; }
     Instant now() const { return clock_.now(); }
     /// Rows, with those that are filtered out.
-    qsizetype total() const { return qsizetype(entries_.size()); }
+    qsizetype total() const;
+    /// Rows that pass the filters.
+    qsizetype matching() const;
+    /// False for a heading, and for a row that stays only because the table is held.
+    bool matches(int row) const { return shown_[row]->wanted && !shown_[row]->isHeading(); }
+    /// Empty unless the row is the heading of a group.
+    QString headingAt(int row) const;
+    /// What a person would call the row, such as a job's name or a lock's key.
+    QString nameAt(int row) const;
     /// Invalid if there is no such row, or it is filtered out.
     QModelIndex indexOf(const QString& key, int column = 0) const;
 
     /// Shows only the rows that hold each of these words, in any letter case.
     void setSearch(const QString& words);
+    /// Puts the rows under a heading for each group, within which they are sorted.
+    void setGrouped(bool isGrouped);
+
+    /// While it is held, no row moves. New rows go to the end, and those that should leave stay; one that no
+    /// longer exists is disabled. Cells still change.
+    void setHeld(bool isHeld);
+    /// Whether rows will move when the hold ends.
+    bool isUnsettled() const { return isUnsettled_; }
 
 Q_SIGNALS:
     /// After every batch of changes.
@@ -56,6 +73,12 @@ protected:
         int position = -1;
         bool wanted = false;
         bool gone = false;
+        /// While it is wanted in a grouped table. A heading is its own, and its key is the group's name.
+        Entry* heading = nullptr;
+        /// Of a heading.
+        int members = 0;
+
+        bool isHeading() const { return heading == this; }
     };
 
     TableModel(QList<Column> columns, const Clock& clock) : columns_(std::move(columns)), clock_(clock) {}
@@ -64,6 +87,8 @@ protected:
     virtual SortKey sortKeyAt(const Entry& entry, int column) const = 0;
     virtual QString searchTextAt(const Entry& entry) const = 0;
     virtual bool acceptsAt(const Entry& entry) const = 0;
+    virtual QString nameOfEntry(const Entry& entry) const = 0;
+    virtual QString groupAt(const Entry& entry) const = 0;
 
     /// Notes that the entry is new or has changed. Views see it after commit().
     void touch(Entry& entry);
@@ -77,6 +102,8 @@ protected:
 private:
     bool matchesSearch(const Entry& entry) const;
     bool before(const Entry* left, const Entry* right) const;
+    void regroup(Entry& entry);
+    void settle();
     void appendNewcomers();
     void reorder();
     void removeUnwanted();
@@ -85,10 +112,14 @@ private:
     const Clock& clock_;
     std::vector<Entry*> shown_;
     std::vector<Entry*> touched_;
+    std::unordered_map<QString, Entry> headings_;
     QStringList search_;
     int sortColumn_ = 0;
     Qt::SortOrder sortOrder_ = Qt::AscendingOrder;
     bool disordered_ = false;
+    bool isGrouped_ = false;
+    bool isHeld_ = false;
+    bool isUnsettled_ = false;
 };
 
 /// A TableModel whose rows are values of one type.
@@ -104,7 +135,9 @@ public:
     template <typename Visit>
     void forEach(Visit visit) const {
         for (const auto& [key, entry] : entries_) {
-            visit(rowOf(*entry));
+            if (!entry->gone) {
+                visit(rowOf(*entry));
+            }
         }
     }
 
@@ -136,6 +169,9 @@ protected:
     virtual SortKey sortKey(const Row& row, int column) const { return {0, cell(row, column).text}; }
     virtual QString searchText(const Row& row) const { return keyOf(row); }
     virtual bool accepts(const Row& /*row*/) const { return true; }
+    virtual QString rowName(const Row& row) const { return keyOf(row); }
+    /// Rows with no group come last.
+    virtual QString rowGroup(const Row& /*row*/) const { return {}; }
 
 private:
     struct RowEntry : Entry {
@@ -160,6 +196,8 @@ private:
     SortKey sortKeyAt(const Entry& entry, int column) const final { return sortKey(rowOf(entry), column); }
     QString searchTextAt(const Entry& entry) const final { return searchText(rowOf(entry)); }
     bool acceptsAt(const Entry& entry) const final { return accepts(rowOf(entry)); }
+    QString nameOfEntry(const Entry& entry) const final { return rowName(rowOf(entry)); }
+    QString groupAt(const Entry& entry) const final { return rowGroup(rowOf(entry)); }
 };
 
 } // namespace solocron::ui

@@ -60,7 +60,9 @@ void JobsPage::refresh() {
 EmptyState JobsPage::whyEmpty() const {
     if (session_.jobs().total() > 0) {
         return {Glyph::Search, "No job matches",
-                "Clear the search, or switch off the filter in the strip above."};
+                search_->text().isEmpty()
+                    ? "Switch off the filter in the strip above."
+                    : "Press Enter to search nodes, runs and output too, or Escape to clear the search."};
     }
     if (!session_.target().jobsFolder.isEmpty()) {
         return {Glyph::Plus, "No jobs yet",

@@ -74,8 +74,8 @@ void NodesPage::showRunning() {
 
 void NodesPage::refresh() {
     NodesModel& nodes = session_.nodes();
-    if (table_->currentKey().isEmpty() && nodes.rowCount() > 0) {
-        table_->selectRow(0);
+    if (table_->currentKey().isEmpty()) {
+        table_->selectFirst();
     }
     count_->setText(shownCountText(nodes, "node"));
     table_->setEmptyState(emptyState(

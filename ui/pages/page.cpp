@@ -36,14 +36,6 @@ QLineEdit* Page::newSearch(TableModel& model, const QString& title) {
         model.setSearch(words);
         refreshIfVisible();
     });
-    connect(field, &QLineEdit::returnPressed, this, [this, &model] {
-        for (Table* table : findChildren<Table*>()) {
-            if (table->model() == &model) {
-                table->setFocus();
-                table->selectRow(0);
-            }
-        }
-    });
     connect(&session_, &Session::targetChanged, field, &QLineEdit::clear);
     return field;
 }
@@ -71,7 +63,7 @@ QSplitter* newSplitter(const char* name, Qt::Orientation orientation, QWidget* f
 
 QString shownCountText(const TableModel& model, const QString& noun) {
     const QString total = countText(model.total(), noun);
-    return model.rowCount() == model.total() ? total : numberText(model.rowCount()) + " of " + total;
+    return model.matching() == model.total() ? total : numberText(model.matching()) + " of " + total;
 }
 
 } // namespace solocron::ui

@@ -31,7 +31,6 @@ protected:
 
     /// A table whose times tick, and whose selection is the page's.
     Table* newTable(TableModel& model, const char* name, const QString& title);
-    /// Enter in it selects the first row that matches.
     QLineEdit* newSearch(TableModel& model, const QString& title);
     /// `whenLoaded`, or else why nothing can be said yet.
     EmptyState emptyState(const EmptyState& whenLoaded) const;

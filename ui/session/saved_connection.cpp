@@ -54,7 +54,7 @@ QString takePassword(QString& url) {
 }
 
 Target SavedConnection::target(const Passwords& secrets) const {
-    Target result{.name = name, .colour = colour, .connection = connection, .readOnly = readOnly};
+    Target result{.id = id, .name = name, .colour = colour, .connection = connection, .readOnly = readOnly};
     client::Settings& redis = result.connection.redis;
     redis.password = secrets.redis;
     redis.sentinelPassword = secrets.sentinel;
@@ -75,6 +75,30 @@ QList<SavedConnection> savedConnections() {
     }
     std::ranges::sort(all, {}, [](const SavedConnection& saved) { return saved.name.toCaseFolded(); });
     return all;
+}
+
+SavedConnection savedConnectionNamed(const QString& name) {
+    QList<SavedConnection> found;
+    QStringList names;
+    for (const SavedConnection& saved : savedConnections()) {
+        names.append(saved.name);
+        if (saved.name.compare(name, Qt::CaseInsensitive) == 0) {
+            found.append(saved);
+        }
+    }
+    if (names.contains(name)) {
+        found.removeIf([&name](const SavedConnection& saved) { return saved.name != name; });
+    }
+    if (found.size() > 1) {
+        throw InputError("several saved connections are named \"" + name +
+                         "\"; rename one under File, Connections");
+    }
+    if (found.isEmpty()) {
+        throw InputError(
+            "no saved connection is named \"" + name + "\"; " +
+            (names.isEmpty() ? "save one under File, Connections" : "the names are " + names.join(", ")));
+    }
+    return found.first();
 }
 
 void saveConnection(SavedConnection saved) {

@@ -34,6 +34,8 @@ struct SavedConnection {
 
 /// Sorted by name.
 QList<SavedConnection> savedConnections();
+/// In any letter case. Throws InputError unless exactly one has the name.
+SavedConnection savedConnectionNamed(const QString& name);
 void saveConnection(SavedConnection saved);
 void removeConnection(const QString& id);
 

@@ -9,8 +9,12 @@
 
 namespace solocron::ui {
 
+inline constexpr auto demoId = "demo";
+
 /// What the window is connected to.
 struct Target {
+    /// The same for every opening of one saved connection, of this computer's jobs, or of the demo.
+    QString id;
     QString name;
     /// As #rrggbb.
     QString colour = "#6b7789";
@@ -25,6 +29,10 @@ struct Target {
     /// What must live as long as the connection, such as the demo's processes.
     std::shared_ptr<void> companion;
 
+    /// The job files and folders on this computer that its nodes read.
+    QStringList jobSources() const {
+        return jobsFolder.isEmpty() || !jobPaths.isEmpty() ? jobPaths : QStringList{jobsFolder};
+    }
     QString space() const { return connection.space.isEmpty() ? "default" : connection.space; }
 };
 

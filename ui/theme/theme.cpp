@@ -49,6 +49,13 @@ QPalette paletteOf(const Colours& set) {
         palette.setColor(role, set.text);
         palette.setColor(QPalette::Disabled, role, set.disabled);
     }
+    // Qt draws the edges of what the style sheet leaves alone, such as a choice's list, in these.
+    for (const auto role :
+         {QPalette::Light, QPalette::Midlight, QPalette::Mid, QPalette::Dark, QPalette::Shadow}) {
+        palette.setColor(role, set.line);
+    }
+    palette.setColor(QPalette::Link, set.accent);
+    palette.setColor(QPalette::AlternateBase, set.window);
     palette.setColor(QPalette::Base, set.surface);
     palette.setColor(QPalette::ToolTipBase, set.surface);
     palette.setColor(QPalette::PlaceholderText, set.muted);

@@ -37,6 +37,7 @@ PageButton::PageButton(Glyph glyph, const QString& title) : glyph_(glyph) {
     setText(title);
     setCheckable(true);
     setAutoExclusive(true);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Maximum);
 }
 
 QSize PageButton::sizeHint() const {
@@ -49,10 +50,12 @@ void PageButton::paintEvent(QPaintEvent* /*event*/) {
                         : underMouse() ? colours().hover
                                        : Qt::transparent;
     const QColor ink = isChecked() ? colours().accent : colours().muted;
+    const double top = 9 - (sizeHint().height() - height()) / 2.0;
     paintGround(painter, rect(), fill, Qt::transparent);
-    paintGlyph(painter, glyph_, {width() / 2.0 - 10, 9, 20, 20}, ink);
+    paintGlyph(painter, glyph_, {width() / 2.0 - 10, top, 20, 20}, ink);
     painter.setFont(scaledFont(font(), 0.92));
-    paintText(painter, {0, 31, double(width()), height() - 36.0}, text(), ink, Qt::AlignHCenter);
+    paintText(painter, {0, top + 22, double(width()), fontMetrics().height() + 4.0}, text(), ink,
+              Qt::AlignHCenter);
 }
 
 CountChip::CountChip(Look look, QString label) : look_(look), label_(std::move(label)) {
@@ -74,11 +77,15 @@ void CountChip::setBrief(bool isBrief) {
     }
 }
 
+QString CountChip::labelForCount() const {
+    return count_ == 1 && label_.endsWith('s') ? label_.chopped(1) : label_;
+}
+
 void CountChip::setCount(int count) {
     if (std::exchange(count_, count) == count) {
         return;
     }
-    setText(numberText(count) + ' ' + label_);
+    setText(numberText(count) + ' ' + labelForCount());
     if (const int width = strongWidth(font(), numberText(count)); width > numberWidth_) {
         numberWidth_ = width;
         updateGeometry();
@@ -92,8 +99,8 @@ void CountChip::paintEvent(QPaintEvent* /*event*/) {
     const QColor ink = isChecked() ? colours().surface : tone;
     paintGround(painter, rect(), faded(tone, tint), count_ > 0 ? faded(tone, 0.35) : colours().line);
     paintGlyph(painter, look_.glyph, {9, height() / 2.0 - 7, 14, 14}, ink);
-    paintText(painter, QRectF(rect()).adjusted(33 + numberWidth_, 0, 0, 0), isBrief_ ? QString() : label_,
-              ink);
+    paintText(painter, QRectF(rect()).adjusted(33 + numberWidth_, 0, 0, 0),
+              isBrief_ ? QString() : labelForCount(), ink);
     painter.setFont(scaledFont(font(), 1, true));
     paintText(painter, QRectF(24, 0, numberWidth_ + 5, height()), numberText(count_), ink, Qt::AlignRight);
 }
@@ -101,6 +108,7 @@ void CountChip::paintEvent(QPaintEvent* /*event*/) {
 ChoiceCard::ChoiceCard(Glyph glyph, const QString& title, const QString& explanation) : glyph_(glyph) {
     setText(title);
     setAccessibleDescription(explanation);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
 }
 
 QSize ChoiceCard::sizeHint() const {
@@ -116,6 +124,10 @@ void ChoiceCard::paintEvent(QPaintEvent* /*event*/) {
                      accessibleDescription());
     painter.setFont(scaledFont(font(), 1.1, true));
     paintText(painter, QRectF(18, 56, width() - 30, fontMetrics().height() + 8), text(), colours().text);
+}
+
+ConnectionBadge::ConnectionBadge() {
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
 }
 
 QSize ConnectionBadge::sizeHint() const {
@@ -134,11 +146,13 @@ void ConnectionBadge::setConnection(const QString& name, const QString& space, c
 
 void ConnectionBadge::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    paintGround(painter, rect(), faded(colour_, underMouse() ? 0.28 : 0.17), faded(colour_, 0.55));
+    paintGround(painter, rect(), faded(colour_, underMouse() && isEnabled() ? 0.28 : 0.17),
+                faded(colour_, 0.55));
     paintRounded(painter, {10, height() / 2.0 - 5, 10, 10}, colour_, 5);
-    paintText(painter, rect().adjusted(0, 0, -11, 0), space_, colours().text, Qt::AlignRight);
+    paintText(painter, rect().adjusted(std::min(width() - 11, 35 + strongWidth(font(), name_)), 0, -11, 0),
+              space_, colours().text, Qt::AlignRight);
     painter.setFont(scaledFont(font(), 1, true));
-    paintText(painter, rect().adjusted(27, 0, 0, 0), name_, colours().text);
+    paintText(painter, rect().adjusted(27, 0, -8, 0), name_, colours().text);
 }
 
 } // namespace solocron::ui

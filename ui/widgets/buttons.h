@@ -22,6 +22,7 @@ class PageButton : public PaintedButton {
 public:
     PageButton(Glyph glyph, const QString& title);
     QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return sizeHint() - QSize(0, 16); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -30,7 +31,7 @@ private:
     Glyph glyph_;
 };
 
-/// A count that can be switched on as a filter. It is grey at zero.
+/// A count that can be switched on as a filter. It is grey at zero. A label that ends in "s" is a plural.
 class CountChip : public PaintedButton {
 public:
     CountChip(Look look, QString label);
@@ -44,6 +45,8 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    QString labelForCount() const;
+
     Look look_;
     QString label_;
     int count_ = -1;
@@ -57,6 +60,7 @@ class ChoiceCard : public PaintedButton {
 public:
     ChoiceCard(Glyph glyph, const QString& title, const QString& explanation);
     QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return {200, sizeHint().height()}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -65,10 +69,12 @@ private:
     Glyph glyph_;
 };
 
-/// The connection's name on its colour.
+/// The connection's name on its colour. Where room is short, the namespace gives way first.
 class ConnectionBadge : public PaintedButton {
 public:
+    ConnectionBadge();
     QSize sizeHint() const override;
+    QSize minimumSizeHint() const override { return {110, sizeHint().height()}; }
     void setConnection(const QString& name, const QString& space, const QColor& colour);
 
 protected:

@@ -1,23 +1,23 @@
 #include "ui/widgets/output_view.h"
 
-#include "base/text.h"
+#include "ui/models/words.h"
 #include "ui/theme/glyphs.h"
+#include "ui/theme/theme.h"
+#include "ui/widgets/ink_format.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/saving.h"
 
 #include <QCheckBox>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
-#include <QSaveFile>
 #include <QScrollBar>
+#include <QStringMatcher>
 
 namespace solocron::ui {
 namespace {
 
 constexpr qsizetype pieceBytes = 8 * 1024;
-/// Laying out a line costs more than its length, so longer ones are broken.
-constexpr qsizetype longestLine = 1000;
 
 /// Up to the last line end that fits or, with none, to a character boundary.
 QByteArray firstPiece(QByteArrayView rest) {
@@ -33,26 +33,19 @@ QByteArray firstPiece(QByteArrayView rest) {
     return rest.first(size).toByteArray();
 }
 
-QString shownText(const QByteArray& bytes) {
-    QStringList lines;
-    for (QString line : QString::fromUtf8(bytes).replace("\r\n", "\n").replace('\r', '\n').split('\n')) {
-        line = printable(line.replace('\t', "    "));
-        do {
-            const qsizetype size = line.size() > longestLine && line[longestLine].isLowSurrogate()
-                                       ? longestLine + 1
-                                       : longestLine;
-            lines.append(line.left(size));
-            line = line.mid(size);
-        } while (!line.isEmpty());
+void insertInked(QTextCursor& cursor, const QList<InkedText>& texts) {
+    for (const InkedText& inked : texts) {
+        cursor.insertText(inked.text, formatOf(inked.ink));
     }
-    return lines.join('\n');
 }
 
 } // namespace
 
 OutputView::OutputView()
     : text_(named(codeView(), "output", "Output")), search_(searchField("Find in output")),
-      follow_(named(new QCheckBox("Follow"), "follow")), status_(mutedLabel()) {
+      follow_(named(new QCheckBox("Follow"), "follow")), status_(named(mutedLabel(), "outputStatus")),
+      ground_(colours().surface) {
+    setFocusProxy(text_);
     text_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     search_->setObjectName("find");
     search_->setToolTip("Enter finds the next match, Shift+Enter the previous");
@@ -78,20 +71,24 @@ OutputView::OutputView()
 
 QLayout* OutputView::createTools() {
     auto* copy = new QAction(iconOf(Glyph::Copy), "Copy the output", this);
-    auto* saveAs = new QAction(iconOf(Glyph::Save), "Save the output…", this);
+    auto* save = new QAction(iconOf(Glyph::Save), "Save the output…", this);
     connect(copy, &QAction::triggered, this, [this] {
         QGuiApplication::clipboard()->setText(QString::fromUtf8(bytes_));
         status_->setText("Copied");
     });
-    connect(saveAs, &QAction::triggered, this, &OutputView::chooseFile);
+    connect(save, &QAction::triggered, this, [this] {
+        saveAs(this, "Save the output", "output.txt", bytes_,
+               [this](const QString& problem) { status_->setText(problem.isEmpty() ? "Saved" : problem); });
+    });
     return rowOf({search_, status_, nullptr, follow_,
                   named(actionButton(copy, Qt::ToolButtonIconOnly), "copyOutput", copy->text()),
-                  named(actionButton(saveAs, Qt::ToolButtonIconOnly), "saveOutput", saveAs->text())});
+                  named(actionButton(save, Qt::ToolButtonIconOnly), "saveOutput", save->text())});
 }
 
 void OutputView::reset(const QString& placeholder) {
     setOutput({});
     setPlaceholder(placeholder);
+    search_->clear();
     status_->clear();
     follow_->setChecked(true);
 }
@@ -109,7 +106,7 @@ void OutputView::setOutput(const QByteArray& bytes) {
     if (bytes == bytes_) {
         return;
     }
-    while (!pieces_.isEmpty() && stale(pieces_.last().first)) {
+    while (!pieces_.isEmpty() && stale(pieces_.last().offset)) {
         pieces_.removeLast();
     }
     bytes_ = bytes;
@@ -117,20 +114,43 @@ void OutputView::setOutput(const QByteArray& bytes) {
 }
 
 void OutputView::showNextPiece() {
-    const auto [offset, position] = pieces_.value(pieces_.size() - 1);
-    const QByteArray piece = firstPiece(QByteArrayView(bytes_).sliced(offset));
-    const bool more = offset + piece.size() < bytes_.size();
+    Mark mark = pieces_.value(pieces_.size() - 1);
+    const QByteArray piece = firstPiece(QByteArrayView(bytes_).sliced(mark.offset));
     const int scroll = text_->verticalScrollBar()->value();
     QTextCursor cursor(text_->document());
-    cursor.setPosition(position);
+    cursor.beginEditBlock();
+    cursor.setPosition(mark.position);
     cursor.movePosition(QTextCursor::End, QTextCursor::KeepAnchor);
-    cursor.insertText(shownText(piece) + (more && !piece.endsWith('\n') ? "\n" : ""));
+    cursor.removeSelectedText();
+    insertInked(cursor, mark.terminal.write(QString::fromUtf8(piece)));
+    mark.offset += piece.size();
+    mark.position = cursor.position();
+    insertInked(cursor, mark.terminal.openLine());
+    cursor.endEditBlock();
     if (!piece.isEmpty()) {
-        pieces_.append({offset + piece.size(), cursor.position()});
+        pieces_.append(mark);
     }
     text_->verticalScrollBar()->setValue(scroll);
     scrollIfFollowing();
-    more ? feeder_.start(1) : feeder_.stop();
+    if (mark.offset < bytes_.size()) {
+        return feeder_.start(1);
+    }
+    feeder_.stop();
+    if (!search_->text().isEmpty()) {
+        text_->textCursor().hasSelection() ? countMatches() : find(false);
+    }
+}
+
+void OutputView::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::StyleChange &&
+        std::exchange(ground_, colours().surface) != colours().surface) {
+        pieces_.clear();
+        showNextPiece();
+    }
+}
+
+void OutputView::search(const QString& words) {
+    search_->setText(words);
 }
 
 void OutputView::scrollIfFollowing() {
@@ -142,28 +162,33 @@ void OutputView::scrollIfFollowing() {
 void OutputView::find(bool backwards) {
     const QString words = search_->text();
     const auto flags = backwards ? QTextDocument::FindBackward : QTextDocument::FindFlags();
-    bool found = words.isEmpty() || text_->find(words, flags);
-    if (!found) {
-        text_->moveCursor(backwards ? QTextCursor::End : QTextCursor::Start);
-        found = text_->find(words, flags);
+    const QTextDocument* document = text_->document();
+    QTextCursor match = document->find(words, text_->textCursor(), flags);
+    if (match.isNull()) {
+        match = document->find(words, backwards ? document->characterCount() - 1 : 0, flags);
     }
-    follow_->setChecked(follow_->isChecked() && words.isEmpty());
-    status_->setText(found ? "" : "No match");
+    if (!match.isNull()) {
+        follow_->setChecked(false);
+        text_->setTextCursor(match);
+    }
+    countMatches();
 }
 
-void OutputView::chooseFile() {
-    auto* dialog = new QFileDialog(this, "Save the output");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->selectFile("output.txt");
-    connect(dialog, &QFileDialog::fileSelected, this, &OutputView::save);
-    dialog->open();
-}
-
-void OutputView::save(const QString& path) {
-    QSaveFile file(path);
-    const bool saved = file.open(QIODevice::WriteOnly) && file.write(bytes_) >= 0 && file.commit();
-    status_->setText(saved ? "Saved" : "Not saved: " + file.errorString());
+void OutputView::countMatches() {
+    const QString words = search_->text();
+    if (words.isEmpty()) {
+        return status_->clear();
+    }
+    const QString shown = text_->toPlainText();
+    const QStringMatcher matcher(words, Qt::CaseInsensitive);
+    const int selected = text_->textCursor().selectionStart();
+    qint64 all = 0;
+    qint64 reached = 0;
+    for (qsizetype at = matcher.indexIn(shown); at >= 0; at = matcher.indexIn(shown, at + words.size())) {
+        ++all;
+        reached += at <= selected ? 1 : 0;
+    }
+    status_->setText(all == 0 ? "No match" : numberText(reached) + " of " + numberText(all));
 }
 
 } // namespace solocron::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/models/terminal.h"
+
 #include <QTimer>
 #include <QWidget>
 
@@ -10,8 +12,8 @@ class QPlainTextEdit;
 
 namespace solocron::ui {
 
-/// A run's output as plain text, with follow, search, copy and save. It takes in a large text a piece
-/// at a time, so that no output stalls the window.
+/// A run's output as a Terminal shows it, with follow, search, copy and save. It takes in a large text a
+/// piece at a time, so that no output stalls the window.
 class OutputView : public QWidget {
     Q_OBJECT
 
@@ -23,14 +25,26 @@ public:
     /// Empties the view, which shows this until it has output.
     void reset(const QString& placeholder);
     void setPlaceholder(const QString& placeholder);
+    /// Finds the first match, now or when the output arrives.
+    void search(const QString& words);
+
+protected:
+    void changeEvent(QEvent* event) override;
 
 private:
+    /// How things stand after a piece has been shown.
+    struct Mark {
+        qsizetype offset = 0;
+        /// Where the terminal's open line starts in the document.
+        int position = 0;
+        Terminal terminal;
+    };
+
     QLayout* createTools();
     void showNextPiece();
     void scrollIfFollowing();
     void find(bool backwards);
-    void chooseFile();
-    void save(const QString& path);
+    void countMatches();
 
     QPlainTextEdit* text_;
     QLineEdit* search_;
@@ -38,8 +52,9 @@ private:
     QLabel* status_;
     QTimer feeder_;
     QByteArray bytes_;
-    /// For each piece that is shown: where it ends in `bytes_`, and in the document.
-    QList<std::pair<qsizetype, int>> pieces_;
+    QList<Mark> pieces_;
+    /// The ground that the text's colours were chosen for.
+    QColor ground_;
 };
 
 } // namespace solocron::ui

@@ -1,16 +1,27 @@
 #include "ui/widgets/parts.h"
 
 #include "ui/models/words.h"
-#include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/label.h"
+#include "ui/widgets/search_field.h"
 
 namespace solocron::ui {
+namespace {
+
+/// Qt measures it without the style sheet's padding, and lets it shrink until digits are hidden.
+class TimeField : public QDateTimeEdit {
+public:
+    QSize sizeHint() const override {
+        return {fontMetrics().horizontalAdvance("0000-00-00 00:00:00") + 52,
+                QDateTimeEdit::sizeHint().height()};
+    }
+    QSize minimumSizeHint() const override { return sizeHint(); }
+};
+
+} // namespace
 
 QLabel* plainLabel(const QString& text) {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    return label;
+    return new Label(text);
 }
 
 QLabel* mutedLabel(const QString& text) {
@@ -43,12 +54,7 @@ QLabel* captionLabel(const QString& text) {
 }
 
 QLineEdit* searchField(const QString& title) {
-    auto* field = named(new QLineEdit, "search", title);
-    field->setPlaceholderText(title);
-    field->setClearButtonEnabled(true);
-    field->addAction(iconOf(Glyph::Search, Tone::Muted), QLineEdit::LeadingPosition);
-    field->setMaximumWidth(260);
-    return field;
+    return new SearchField(title);
 }
 
 QPlainTextEdit* codeView() {
@@ -61,7 +67,7 @@ QPlainTextEdit* codeView() {
 }
 
 QDateTimeEdit* timeField(Instant time) {
-    auto* field = new QDateTimeEdit;
+    auto* field = new TimeField;
     field->setDisplayFormat("yyyy-MM-dd HH:mm:ss");
     field->setCalendarPopup(true);
     showInstant(*field, time);

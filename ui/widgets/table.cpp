@@ -1,18 +1,22 @@
 #include "ui/widgets/table.h"
 
+#include "ui/theme/theme.h"
 #include "ui/widgets/cell_delegate.h"
+#include "ui/widgets/column_widths.h"
+#include "ui/widgets/csv.h"
+#include "ui/widgets/pointer_hold.h"
+#include "ui/widgets/saving.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QMenu>
 #include <QMouseEvent>
-#include <QScopedValueRollback>
 #include <QScrollBar>
 
 namespace solocron::ui {
 
-Table::Table(TableModel& model) : model_(model) {
+Table::Table(TableModel& model) : model_(model), hold_(new PointerHold(viewport(), model)) {
     // Connected before the selection model, which would make a neighbour current and scroll to it.
     connect(&model, &TableModel::rowsAboutToBeRemoved, this, [this](const QModelIndex&, int first) {
         if (currentIndex().row() >= first) {
@@ -28,6 +32,7 @@ Table::Table(TableModel& model) : model_(model) {
     setMouseTracking(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setUpHeaders();
+    connect(&model, &TableModel::updated, this, &Table::deselectRowsThatAreGone);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &Table::selectionEdited);
 }
 
@@ -37,19 +42,13 @@ void Table::setUpHeaders() {
     verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 13);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setStretchLastSection(true);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     setSortingEnabled(true);
+    QList<int> weights;
     for (const Column& column : model_.columns()) {
-        weights_.append(column.weight);
+        weights.append(column.weight);
     }
-    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
-        if (!sharing_ && horizontalHeader()->underMouse()) {
-            for (int column = 0; column < weights_.size(); ++column) {
-                weights_[column] = std::max(1, columnWidth(column));
-            }
-        }
-    });
+    widths_ = new ColumnWidths(this, weights);
 }
 
 void Table::setEmptyState(const EmptyState& state) {
@@ -69,12 +68,46 @@ void Table::holdRowsStill() {
     });
 }
 
-QStringList Table::selectedKeys() const {
-    QStringList keys;
+void Table::letRowsMove() {
+    hold_->release();
+}
+
+/// An action must never fall on a row that stays only because the table is held.
+void Table::deselectRowsThatAreGone() {
+    if (!model_.isUnsettled()) {
+        return;
+    }
+    viewport()->update();
+    QItemSelection gone;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row) {
+            if (const QModelIndex index = model_.index(row, 0); index.flags() == Qt::NoItemFlags) {
+                gone.select(index, index.siblingAtColumn(model_.columnCount() - 1));
+            }
+        }
+    }
+    if (currentIndex().flags() == Qt::NoItemFlags) {
+        selectionModel()->clearCurrentIndex();
+    }
+    selectionModel()->select(gone, QItemSelectionModel::Deselect);
+}
+
+QList<int> Table::selectedRows() const {
+    QList<int> rows;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
         for (int row = range.top(); range.left() == 0 && row <= range.bottom(); ++row) {
-            keys.append(model_.index(row, 0).data(keyRole).toString());
+            if (model_.index(row, 0).flags() != Qt::NoItemFlags) {
+                rows.append(row);
+            }
         }
+    }
+    return rows;
+}
+
+QStringList Table::selectedKeys() const {
+    QStringList keys;
+    for (const int row : selectedRows()) {
+        keys.append(model_.index(row, 0).data(keyRole).toString());
     }
     return keys;
 }
@@ -91,11 +124,30 @@ bool Table::select(const QString& key) {
     return index.isValid();
 }
 
-QStringList Table::visibleKeys() const {
-    QStringList keys;
+bool Table::selectFirst() {
+    for (int row = 0; row < model_.rowCount(); ++row) {
+        if (model_.matches(row)) {
+            return select(model_.index(row, 0).data(keyRole).toString());
+        }
+    }
+    return false;
+}
+
+QList<int> Table::visibleRows() const {
+    QList<int> rows;
     for (int row = rowAt(0); row >= 0 && row < model_.rowCount() && rowViewportPosition(row) < height();
          ++row) {
-        keys.append(model_.index(row, 0).data(keyRole).toString());
+        rows.append(row);
+    }
+    return rows;
+}
+
+QStringList Table::visibleKeys() const {
+    QStringList keys;
+    for (const int row : visibleRows()) {
+        if (const QModelIndex index = model_.index(row, 0); index.flags() != Qt::NoItemFlags) {
+            keys.append(index.data(keyRole).toString());
+        }
     }
     return keys;
 }
@@ -111,26 +163,29 @@ void Table::updateColumn(int column) {
 
 void Table::paintEvent(QPaintEvent* event) {
     QTableView::paintEvent(event);
+    QPainter painter(viewport());
     if (model_.rowCount() == 0) {
-        QPainter painter(viewport());
         paintEmptyState(painter, viewport()->rect(), empty_);
     }
+    for (const int row : visibleRows()) {
+        if (!model_.matches(row)) {
+            paintOverRow(painter, row);
+        }
+    }
+}
+
+/// Paints a heading, or dims a row that is on its way out.
+void Table::paintOverRow(QPainter& painter, int row) const {
+    const QRect box(0, rowViewportPosition(row), viewport()->width(), rowHeight(row) - 1);
+    const QString heading = model_.headingAt(row);
+    painter.fillRect(box, heading.isEmpty() ? faded(colours().surface, 0.65) : colours().window);
+    painter.setFont(scaledFont(font(), 1.05, true));
+    paintText(painter, box.adjusted(10, box.height() / 4, -6, 0), heading, colours().muted);
 }
 
 void Table::resizeEvent(QResizeEvent* event) {
-    const QScopedValueRollback guard(sharing_, true);
-    shareWidth();
+    widths_->fit();
     QTableView::resizeEvent(event);
-}
-
-void Table::shareWidth() {
-    int total = 0;
-    for (int column = 0; column < weights_.size(); ++column) {
-        total += isColumnHidden(column) ? 0 : weights_[column];
-    }
-    for (int column = 0; column < weights_.size(); ++column) {
-        setColumnWidth(column, viewport()->width() * weights_[column] / total);
-    }
 }
 
 std::optional<Run> Table::runAt(const QPoint& point) const {
@@ -159,18 +214,23 @@ void Table::contextMenuEvent(QContextMenuEvent* event) {
     menu->setToolTipsVisible(true);
     menu->addActions(actions());
     menu->addSeparator();
-    menu->addAction("Copy", this, &Table::copySelection)->setEnabled(selectionModel()->hasSelection());
-    addSortMenu(*menu);
+    menu->addAction("Copy &name", this, &Table::copyNames)->setEnabled(!selectedRows().isEmpty());
+    menu->addAction("Copy ro&w", this, &Table::copySelection)->setEnabled(!selectedRows().isEmpty());
+    menu->addAction("Save as CS&V…", this, &Table::saveAsCsv);
+    if (isSortingEnabled()) {
+        addSortMenu(*menu);
+    }
     menu->popup(event->globalPos());
 }
 
 /// The header cannot be reached by keyboard.
 void Table::addSortMenu(QMenu& menu) {
-    QMenu* columns = menu.addMenu("Sort by");
+    QMenu* columns = menu.addMenu("&Sort by");
     for (int column = 0; column < model_.columnCount(); ++column) {
         const bool reverses = horizontalHeader()->sortIndicatorSection() == column &&
                               horizontalHeader()->sortIndicatorOrder() == Qt::AscendingOrder;
         const auto sort = [this, column, reverses] {
+            letRowsMove();
             sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
         };
         columns->addAction(model_.columns()[column].title, this, sort)->setVisible(!isColumnHidden(column));
@@ -194,7 +254,41 @@ void Table::copySelection() const {
         }
         lines.append(cells.join(" | "));
     }
-    QGuiApplication::clipboard()->setText(lines.join('\n'));
+    QGuiApplication::clipboard()->setText(withoutFormulas(lines.join('\n')));
+}
+
+void Table::copyNames() const {
+    QStringList names;
+    for (const int row : selectedRows()) {
+        names.append(model_.nameAt(row));
+    }
+    if (!names.isEmpty()) {
+        QGuiApplication::clipboard()->setText(names.join('\n'));
+    }
+}
+
+void Table::saveAsCsv() {
+    saveAs(this, "Save as CSV", objectName() + ".csv", csvOf(model_, shownColumns()),
+           [this](const QString& problem) { Q_EMIT saved(problem); });
+}
+
+QList<int> Table::shownColumns() const {
+    QList<int> columns;
+    for (int column = 0; column < model_.columnCount(); ++column) {
+        if (!isColumnHidden(column)) {
+            columns.append(column);
+        }
+    }
+    return columns;
+}
+
+QList<Table*> shownTables(const QWidget& parent) {
+    QList<Table*> tables = parent.findChildren<Table*>();
+    tables.removeIf([](const Table* table) { return !table->isVisible(); });
+    std::ranges::sort(tables, {}, [&parent](const Table* table) {
+        return table->mapTo(&parent, QPoint()).manhattanLength();
+    });
+    return tables;
 }
 
 } // namespace solocron::ui

@@ -7,7 +7,11 @@
 
 namespace solocron::ui {
 
-/// The view of a TableModel. Its columns share the width, and its context menu holds its actions.
+class ColumnWidths;
+class PointerHold;
+
+/// The view of a TableModel. Its columns share the width, its rows keep still under the pointer, and its
+/// context menu holds its actions.
 class Table : public QTableView {
     Q_OBJECT
 
@@ -24,12 +28,22 @@ public:
     QString currentKey() const;
     /// Selects the row and shows it. False if it is not in the table.
     bool select(const QString& key);
+    /// Selects the first row that passes the filters. False if there is none.
+    bool selectFirst();
     /// The keys of the rows on screen.
     QStringList visibleKeys() const;
     void updateColumn(int column);
+    /// Ends the hold that the pointer has on the rows. For when other rows are wanted, not newer ones.
+    void letRowsMove();
+
+    void copyNames() const;
+    /// Asks for a file. `saved` follows.
+    void saveAsCsv();
 
 Q_SIGNALS:
     void selectionEdited();
+    /// The problem is empty if there was none.
+    void saved(const QString& problem);
     /// A bar in a strip of runs was clicked.
     void runChosen(const solocron::Run& run);
 
@@ -44,7 +58,11 @@ protected:
 
 private:
     void setUpHeaders();
-    void shareWidth();
+    void deselectRowsThatAreGone();
+    QList<int> selectedRows() const;
+    QList<int> visibleRows() const;
+    QList<int> shownColumns() const;
+    void paintOverRow(QPainter& painter, int row) const;
     void addSortMenu(QMenu& menu);
     void copySelection() const;
     std::optional<Run> runAt(const QPoint& point) const;
@@ -52,8 +70,11 @@ private:
     TableModel& model_;
     EmptyState empty_;
     QPersistentModelIndex topRow_;
-    QList<int> weights_;
-    bool sharing_ = false;
+    ColumnWidths* widths_;
+    PointerHold* hold_;
 };
+
+/// The tables that are on show within the widget, from its top left corner on.
+QList<Table*> shownTables(const QWidget& parent);
 
 } // namespace solocron::ui

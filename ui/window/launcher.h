@@ -10,6 +10,7 @@
 namespace solocron::ui {
 
 class ConnectionsDialog;
+class Launcher;
 
 /// What the program gives its window.
 struct Setup {
@@ -21,23 +22,34 @@ struct Setup {
     bool readOnly = false;
     /// Job files or folders to run, on the first target that is opened.
     QStringList jobPaths;
+    /// Shows another window. Without it, each target takes the place of the last.
+    std::function<Launcher&()> addWindow;
+    /// Those of all open windows.
+    std::function<QList<Launcher*>()> launchers = [] { return QList<Launcher*>(); };
 };
 
-/// Opens targets, and runs the node of one that has jobs to run here.
+/// Opens targets, each in a window of its own, and runs the node of one that has jobs to run here.
 class Launcher : public QObject {
     Q_OBJECT
 
 public:
     Launcher(QWidget* window, Session& session, Setup setup);
 
+    /// In this window.
     void open(Target target);
     void openSaved(const SavedConnection& saved);
     void openLocal();
     void openDemo();
-    /// The connection that was open last time, if it is still saved.
+    /// What was open last time: this computer's jobs, and the last connection if it is still saved.
     void reopen();
     void editConnections();
     void close();
+    /// Closes the target with no question, and calls `done` once its node has stopped.
+    void leave(const std::function<void()>& done);
+
+    /// Whether Redis refuses the password, or wants one.
+    bool needsPassword() const;
+    void askForPassword();
 
     void restartRunner();
     /// Calls `proceed` at once unless that would cut runs short on this computer: then it asks first.
@@ -53,6 +65,12 @@ Q_SIGNALS:
 private:
     void attempt(const std::function<void()>& work);
     void openWith(const SavedConnection& saved, const Passwords& passwords);
+    /// Brings the window that has this target to the front. Null if none has.
+    Launcher* raiseWindowOf(const QString& id);
+    /// The window that has this target, else this one if it is free, else a new one.
+    Launcher& windowFor(const QString& id);
+    void forgetTarget();
+    QString runnerLogFile() const;
     ConnectionsDialog* showDialog();
     void stopRunner();
 
@@ -60,6 +78,8 @@ private:
     Session& session_;
     Setup setup_;
     QPointer<NodeProcess> runner_;
+    QString runnerLog_;
+    bool hasAskedForPassword_ = false;
 };
 
 } // namespace solocron::ui

@@ -1,14 +1,18 @@
 #include "ui/window/main_window.h"
 
+#include "ui/dialogs/search_dialog.h"
 #include "ui/models/words.h"
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/notice.h"
+#include "ui/widgets/output_view.h"
 #include "ui/widgets/parts.h"
+#include "ui/widgets/search_field.h"
 #include "ui/window/dashboard.h"
 #include "ui/window/layout_memory.h"
 #include "ui/window/notifier.h"
 #include "ui/window/operations.h"
+#include "ui/window/trail.h"
 #include "ui/window/welcome_page.h"
 
 #include <QCloseEvent>
@@ -27,7 +31,7 @@ MainWindow::MainWindow(const Setup& setup)
       notifier_(new Notifier(this, session_)), toolBar_(addToolBar("Actions")),
       badge_(named(new ConnectionBadge, "connection")), readOnly_(named(mutedLabel(), "readOnlyReason")),
       result_(named(new Notice(Notice::Shape::Bare), "result")) {
-    setWindowTitle("Solocron");
+    trail_ = new Trail(this, session_, *dashboard_);
     setWindowIcon(applicationIcon());
     setContextMenuPolicy(Qt::NoContextMenu);
     screens_->addWidget(new WelcomePage(launcher_, setup.jobPaths));
@@ -38,10 +42,13 @@ MainWindow::MainWindow(const Setup& setup)
     statusBar()->addPermanentWidget(readOnly_);
     readOnly_->setContentsMargins(0, 2, 8, 2);
     createToolBar();
+    addBackButton();
     createRunnerBanner();
+    createPasswordButton();
     createFileMenu();
     createActionMenus();
     createViewMenu();
+    createHelpMenu();
 
     resultTimer_.setSingleShot(true);
     connect(&resultTimer_, &QTimer::timeout, result_, &Notice::clear);
@@ -57,6 +64,14 @@ MainWindow::MainWindow(const Setup& setup)
         activateWindow();
         dashboard_->showJob(job);
     });
+    for (const SearchField* field : dashboard_->findChildren<SearchField*>()) {
+        connect(field, &SearchField::unmatched, this, &MainWindow::searchEverywhere);
+    }
+    for (const Table* table : dashboard_->findChildren<Table*>()) {
+        connect(table, &Table::saved, this, [this](const QString& problem) {
+            problem.isEmpty() ? report(Tone::Good, "Saved the table.") : report(Tone::Bad, problem);
+        });
+    }
     restoreLayout(*this, *dashboard_);
     showTarget();
     updateActions();
@@ -68,6 +83,7 @@ MainWindow::~MainWindow() {
     session_.disconnect();
     dashboard_->disconnect(this);
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
+    delete trail_;
     delete operations_;
     delete notifier_;
     delete screens_;
@@ -105,8 +121,61 @@ void MainWindow::createRunnerBanner() {
             [banner](const QString& problem) { banner->say({Glyph::Alert, Tone::Bad}, problem); });
 }
 
+/// It appears once there is somewhere to go back to, and last, so that no other button moves.
+void MainWindow::addBackButton() {
+    auto* button = new QAction(trail_->back->icon(), "Back", this);
+    button->setObjectName("backButton");
+    button->setToolTip("Return to where you were · Alt+Left");
+    button->setVisible(false);
+    toolBar_->insertAction(toolBar_->actions().last(), button);
+    connect(button, &QAction::triggered, trail_->back, &QAction::trigger);
+    connect(trail_->back, &QAction::enabledChanged, button, [button](bool isEnabled) {
+        button->setVisible(true);
+        button->setEnabled(isEnabled);
+    });
+    connect(&session_, &Session::targetChanged, button, [button] { button->setVisible(false); });
+}
+
+void MainWindow::createPasswordButton() {
+    auto* button = named(new QPushButton("Enter password…"), "enterPassword");
+    dashboard_->findChild<Notice*>("linkBanner")->addButton(button);
+    connect(button, &QPushButton::clicked, &launcher_, &Launcher::askForPassword);
+    connect(&session_, &Session::changed, button,
+            [this, button] { button->setVisible(launcher_.needsPassword()); });
+}
+
+Table* MainWindow::currentTable() const {
+    const QList<Table*> tables = shownTables(*dashboard_);
+    const auto focused = std::ranges::find(tables, focusWidget());
+    return focused == tables.end() ? tables.value(0) : *focused;
+}
+
+void MainWindow::searchEverywhere(const QString& text) {
+    auto* dialog = new SearchDialog(this, session_, text);
+    connect(dialog, &SearchDialog::chosen, this, &MainWindow::showMatch);
+    dialog->open();
+}
+
+void MainWindow::showMatch(const Match& match, const QString& text) {
+    if (!match.run) {
+        return match.kind == Match::Kind::Node ? dashboard_->showNode(match.name)
+                                               : dashboard_->showJob(match.name);
+    }
+    dashboard_->showRun(*match.run);
+    for (OutputView* output : dashboard_->findChildren<OutputView*>()) {
+        if (output->isVisible() && match.kind == Match::Kind::Output) {
+            output->search(text);
+        }
+    }
+}
+
 void MainWindow::showTarget() {
     const Target& target = session_.target();
+    const QString space = target.space() == "default" ? QString() : " (" + target.space() + ')';
+    // Qt adds the program's name, and would take "[*]" for the mark of unsaved changes.
+    setWindowTitle(session_.isOpen() ? oneLine(target.name + space, 120).replace("[*]", "[*][*]")
+                                     : "Solocron");
+    nameClusterInDialogs(*this, target);
     toolBar_->setVisible(session_.isOpen());
     statusBar()->setVisible(session_.isOpen());
     screens_->setCurrentIndex(int(session_.isOpen()));
@@ -134,6 +203,7 @@ void MainWindow::report(Tone tone, const QString& text) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (mayClose_ || launcher_.runsHere() == 0) {
+        Q_EMIT closed();
         return;
     }
     event->ignore();

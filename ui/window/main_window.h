@@ -15,6 +15,9 @@ class Dashboard;
 class Notice;
 class Notifier;
 class Operations;
+class Table;
+class Trail;
+struct Match;
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -27,16 +30,26 @@ public:
     Session& session() { return session_; }
     Dashboard& dashboard() { return *dashboard_; }
 
+Q_SIGNALS:
+    void closed();
+
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void createToolBar();
     void createRunnerBanner();
+    void createPasswordButton();
     void createFileMenu();
     void createActionMenus();
     void createViewMenu();
+    void createHelpMenu();
+    void addBackButton();
     void fillConnectionMenu(QMenu& menu);
+    /// The table that has the focus, else the page's first.
+    Table* currentTable() const;
+    void searchEverywhere(const QString& text);
+    void showMatch(const Match& match, const QString& text);
     void showTarget();
     void updateActions();
     void report(Tone tone, const QString& text);
@@ -52,6 +65,7 @@ private:
     ConnectionBadge* badge_;
     QLabel* readOnly_;
     Notice* result_;
+    Trail* trail_ = nullptr;
     QTimer resultTimer_;
     bool mayClose_ = false;
 };

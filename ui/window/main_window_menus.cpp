@@ -1,4 +1,5 @@
 #include "ui/dialogs/connection_form.h"
+#include "ui/dialogs/help.h"
 #include "ui/models/words.h"
 #include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
@@ -6,17 +7,27 @@
 #include "ui/window/dashboard.h"
 #include "ui/window/main_window.h"
 #include "ui/window/notifier.h"
+#include "ui/window/trail.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QMenuBar>
 #include <QSettings>
 
 namespace solocron::ui {
 namespace {
 
-/// A menu item that is remembered, and applied now and whenever it is switched.
-void addPreference(QMenu& menu, const QString& text, const char* key, bool byDefault,
-                   const std::function<void(bool)>& apply) {
+void checkInEveryWindow(const QString& name, bool on) {
+    for (const QWidget* window : QApplication::topLevelWidgets()) {
+        if (auto* action = window->findChild<QAction*>(name)) {
+            action->setChecked(on);
+        }
+    }
+}
+
+/// A menu item that is remembered, and applied now and whenever it is switched in any window.
+QAction* addPreference(QMenu& menu, const QString& text, const char* key, bool byDefault,
+                       const std::function<void(bool)>& apply) {
     QAction* action = menu.addAction(text);
     action->setObjectName(key);
     action->setCheckable(true);
@@ -25,7 +36,15 @@ void addPreference(QMenu& menu, const QString& text, const char* key, bool byDef
     QObject::connect(action, &QAction::toggled, action, [key, apply](bool on) {
         QSettings().setValue(key, on);
         apply(on);
+        checkInEveryWindow(key, on);
     });
+    return action;
+}
+
+void whileOpen(const Session& session, QAction* action) {
+    action->setEnabled(false);
+    QObject::connect(&session, &Session::targetChanged, action,
+                     [&session, action] { action->setEnabled(session.isOpen()); });
 }
 
 void addSchemes(QMenu& menu) {
@@ -36,7 +55,10 @@ void addSchemes(QMenu& menu) {
         action->setObjectName(schemeName(scheme));
         action->setCheckable(true);
         action->setChecked(scheme == chosenScheme());
-        QObject::connect(action, &QAction::triggered, action, [chosen = scheme] { chooseScheme(chosen); });
+        QObject::connect(action, &QAction::triggered, action, [chosen = scheme] {
+            chooseScheme(chosen);
+            checkInEveryWindow(schemeName(chosen), true);
+        });
     }
 }
 
@@ -65,12 +87,21 @@ void MainWindow::createFileMenu() {
         choices->clear();
         fillConnectionMenu(*choices);
     });
-    QAction* leave = menu->addAction("&Disconnect", QKeySequence("Ctrl+W"), &launcher_, &Launcher::close);
-    leave->setEnabled(false);
-    connect(&session_, &Session::targetChanged, leave,
-            [this, leave] { leave->setEnabled(session_.isOpen()); });
+    whileOpen(session_, menu->addAction("&Disconnect", QKeySequence("Ctrl+W"), &launcher_, &Launcher::close));
     menu->addSeparator();
-    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+    for (const auto& [name, text, keys, use] :
+         {std::tuple("copyName", "Copy n&ame", "Ctrl+Shift+C",
+                     std::function<void(Table*)>(&Table::copyNames)),
+          {"saveTable", "&Save table as CSV…", "Ctrl+S", &Table::saveAsCsv}}) {
+        QAction* action = menu->addAction(text, QKeySequence(keys), this, [this, onTable = use] {
+            Table* table = currentTable();
+            table != nullptr ? onTable(table) : report(Tone::Warning, "This page has no table.");
+        });
+        action->setObjectName(name);
+        whileOpen(session_, action);
+    }
+    menu->addSeparator();
+    menu->addAction("&Quit", QKeySequence("Ctrl+Q"), qApp, &QApplication::closeAllWindows);
 }
 
 void MainWindow::createActionMenus() {
@@ -88,11 +119,20 @@ void MainWindow::createActionMenus() {
 
 void MainWindow::createViewMenu() {
     QMenu* menu = menuBar()->addMenu("&View");
+    menu->addActions({trail_->back, trail_->forward});
+    menu->addSeparator();
     menu->addActions(dashboard_->pageActions());
     menu->addSeparator();
     menu->addAction(iconOf(Glyph::Search), "&Search", QKeySequence::Find, dashboard_,
                     &Dashboard::focusSearch);
+    QAction* everywhere = menu->addAction("Search &everywhere…", QKeySequence("Ctrl+Shift+F"), this,
+                                          [this] { searchEverywhere({}); });
+    everywhere->setObjectName("searchEverywhere");
+    whileOpen(session_, everywhere);
     menu->addSeparator();
+    addPreference(*menu, "&Group jobs by tag", "group_by_tag", false, [this](bool on) {
+        session_.jobs().setGrouped(on);
+    })->setShortcut(QKeySequence("Ctrl+G"));
     addSchemes(*menu->addMenu("&Colours"));
     addPreference(*menu, "Times in &UTC", "utc", false, [this](bool on) {
         showTimesInUtc(on);
@@ -100,6 +140,12 @@ void MainWindow::createViewMenu() {
     });
     addPreference(*menu, "&Notify when a job fails", "notify", true,
                   [this](bool on) { notifier_->setEnabled(on); });
+}
+
+void MainWindow::createHelpMenu() {
+    QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Manual", QKeySequence("F1"), this, [this] { showManual(this); })->setObjectName("help");
+    menu->addAction("&About Solocron", this, [this] { showAbout(this); })->setObjectName("about");
 }
 
 } // namespace solocron::ui

@@ -20,7 +20,8 @@ bool isBroken(const client::JobStatus& job) {
 
 Notifier::Notifier(QObject* parent, Session& session)
     : QObject(parent), session_(session), tray_(applicationIcon()) {
-    tray_.setToolTip("Solocron");
+    connect(&session, &Session::targetChanged, this,
+            [this] { tray_.setToolTip(withoutMarkup(dotted({"Solocron", session_.target().name}))); });
     gatherer_.setSingleShot(true);
     gatherer_.setInterval(1s);
     connect(&gatherer_, &QTimer::timeout, this, &Notifier::announce);

@@ -1,7 +1,6 @@
 #include "ui/window/operations.h"
 
 #include "ui/dialogs/backfill_dialog.h"
-#include "ui/dialogs/new_job_dialog.h"
 #include "ui/dialogs/trigger_dialog.h"
 #include "ui/models/words.h"
 
@@ -65,7 +64,9 @@ QString doubtsAboutRerun(const JobStatus& job, const std::optional<Run>& run, bo
 
 Operations::Operations(QWidget* window, Session& session, const Actions& actions,
                        std::function<Selection()> selection)
-    : window_(window), session_(session) {
+    : window_(window), session_(session), files_(window, session) {
+    connect(&files_, &JobFileActions::reported, this, &Operations::reported);
+    connect(&files_, &JobFileActions::written, this, &Operations::jobCreated);
     for (const auto& [operation, action] : actions.all()) {
         connect(action, &QAction::triggered, this,
                 [this, selection, chosen = operation] { start(chosen, selection()); });
@@ -110,9 +111,15 @@ void Operations::start(Operation operation, const Selection& selection) {
     case Operation::Release:
         return release(*session_.locks().find(selection.lock));
     case Operation::NewJob:
-        return newJob();
-    default:
-        return;
+        return files_.create();
+    case Operation::EditJob:
+        return files_.edit(selection.jobs.first());
+    case Operation::DuplicateJob:
+        return files_.duplicate(selection.jobs.first());
+    case Operation::DeleteJob:
+        return files_.remove(selection.jobs.first());
+    case Operation::OpenJobFile:
+        return files_.openInEditor(selection.jobs.first());
     }
 }
 
@@ -210,18 +217,6 @@ void Operations::forgetNode(const QString& node) {
 void Operations::release(const client::LockStatus& lock) {
     confirm(window_, releaseQuestion(lock),
             [this, lock] { perform([=](Console& console) { return releaseLock(&console, lock); }); });
-}
-
-void Operations::newJob() {
-    auto* dialog = new NewJobDialog(window_, session_);
-    connect(dialog, &NewJobDialog::written, this, [this](const QString& job, const QString& path) {
-        Q_EMIT reported(Tone::Good, "Wrote " + path);
-        Q_EMIT jobCreated(job);
-    });
-    connect(dialog, &NewJobDialog::copied, this, [this] {
-        Q_EMIT reported(Tone::Good, "Copied the job's TOML. Add it to the nodes' job files.");
-    });
-    dialog->open();
 }
 
 } // namespace solocron::ui

@@ -3,6 +3,7 @@
 #include "ui/dialogs/pause_dialog.h"
 #include "ui/pages/actions.h"
 #include "ui/session/session.h"
+#include "ui/window/job_file_actions.h"
 
 namespace solocron::ui {
 
@@ -36,10 +37,10 @@ private:
     void setDrained(const QString& node, bool drained);
     void forgetNode(const QString& node);
     void release(const client::LockStatus& lock);
-    void newJob();
 
     QWidget* window_;
     Session& session_;
+    JobFileActions files_;
     /// The records that were run again from this window. A second time, as by a double click, asks first.
     QSet<QString> repeated_;
 };

@@ -44,7 +44,13 @@ private Q_SLOTS:
                 runs.push_back(runAt(random.bounded(30), second));
                 seconds[runs.back().id] = second;
             }
+            const bool isHeld = step % 3 == 0;
+            const QStringList before = test::keysOf(model);
+            model.setHeld(isHeld);
             model.merge(runs, {removed});
+            QVERIFY(!isHeld || test::keysOf(model).mid(0, before.size()) == before);
+            QCOMPARE(model.total(), seconds.size());
+            model.setHeld(false);
             if (step % 7 == 0) {
                 model.setSearch(search = QStringList{"", "1", "2"}[random.bounded(3)]);
                 ascending = random.bounded(2) == 0;

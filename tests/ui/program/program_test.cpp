@@ -63,6 +63,10 @@ private Q_SLOTS:
         QTest::newRow("wrong URL") << "--redis http://user:pw@host" << 2 << "redis://";
         QTest::newRow("wrong namespace") << "--redis local --namespace a{b" << 2 << "namespace";
         QTest::newRow("missing jobs") << "--jobs /no/such/jobs.toml" << 2 << "/no/such/jobs.toml";
+        QTest::newRow("unknown connection")
+            << "--connection Staging" << 2 << "no saved connection is named \"Staging\"";
+        QTest::newRow("two addresses") << "--connection a --redis local" << 2 << "--connection";
+        QTest::newRow("jobs twice") << "--connection a b --jobs x" << 2 << "one cluster";
         QTest::newRow("demo elsewhere") << "--demo --redis local" << 2 << "--demo";
     }
 

@@ -3,6 +3,7 @@
 #include "support/main/paths.h"
 #include "ui/theme/theme.h"
 
+#include <QDialog>
 #include <QLineEdit>
 #include <QTemporaryDir>
 
@@ -60,6 +61,23 @@ void clickRow(ui::Table& table, const QString& key, Qt::KeyboardModifiers modifi
     table.scrollTo(model.indexOf(key));
     QTest::mouseClick(table.viewport(), Qt::LeftButton, modifiers,
                       table.visualRect(model.indexOf(key)).center());
+}
+
+void pointAt(ui::Table& table, const QString& key) {
+    const QPoint point = table.visualRect(static_cast<ui::TableModel*>(table.model())->indexOf(key)).center();
+    QMouseEvent move(QEvent::MouseMove, point, table.viewport()->mapToGlobal(point), {}, {}, {});
+    QCoreApplication::sendEvent(table.viewport(), &move);
+}
+
+void pointAway(ui::Table& table) {
+    QEvent leave(QEvent::Leave);
+    QCoreApplication::sendEvent(table.viewport(), &leave);
+}
+
+void chooseFile(const QWidget& parent, const QString& path) {
+    auto& field = shown<QLineEdit>(parent, "fileNameEdit");
+    field.setText(path);
+    static_cast<QDialog*>(field.window())->accept();
 }
 
 ui::Cell cellOf(const ui::Table& table, const QString& key, int column) {

@@ -38,6 +38,12 @@ void typeInto(const QWidget& parent, const QString& name, const QString& text);
 /// Waits for the row, and clicks its first cell.
 void clickRow(ui::Table& table, const QString& key, Qt::KeyboardModifiers modifiers = {});
 
+/// Moves the pointer onto the row, which holds the table still, or off the table.
+void pointAt(ui::Table& table, const QString& key);
+void pointAway(ui::Table& table);
+/// Answers the file dialog that is open within the parent.
+void chooseFile(const QWidget& parent, const QString& path);
+
 /// Empty if the table has no such row.
 ui::Cell cellOf(const ui::Table& table, const QString& key, int column);
 QStringList keysOf(const QAbstractItemModel& model);

@@ -1,9 +1,8 @@
 #include "ui/support/driving.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/output_view.h"
 
 #include <QClipboard>
-#include <QFileDialog>
-#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTemporaryDir>
@@ -33,8 +32,35 @@ private Q_SLOTS:
     void cleanup() { view_.reset(); }
 
     void anyBytesShowAsPlainText() {
-        view_->setOutput("<b>bold</b> \x1b[31mred\xff\r\nnext");
-        QCOMPARE(text().toPlainText(), "<b>bold</b> \\x1b[31mred\ufffd\nnext");
+        view_->setOutput("<b>bold</b> \x01red\xff\r\nnext");
+        QCOMPARE(text().toPlainText(), "<b>bold</b> \\x01red\ufffd\nnext");
+    }
+
+    void coloursCarryOverPiecesAndFollowTheScheme() {
+        const auto lastColour = [this] {
+            QTextCursor cursor(text().document());
+            cursor.movePosition(QTextCursor::End);
+            return cursor.charFormat().foreground().color();
+        };
+        view_->setOutput("\x1b[3");
+        view_->setOutput("\x1b[31m" + numberedLines(2000) + "10%\r99%");
+        EVENTUALLY(text().toPlainText().endsWith("line 1999\n99%"));
+        QVERIFY(text().toPlainText().startsWith("line 0\n"));
+        QCOMPARE(lastColour(), colours().bad);
+        chooseScheme(Scheme::Dark);
+        EVENTUALLY(lastColour() == colours().bad);
+        chooseScheme(Scheme::Light);
+    }
+
+    void noColourHidesText() {
+        view_->setOutput("\x1b[38;2;255;255;255;48;2;255;255;255;8msecret");
+        const QTextCharFormat format = text().document()->firstBlock().begin().fragment().charFormat();
+        QVERIFY(format.background().color().lightness() - format.foreground().color().lightness() > 80);
+    }
+
+    void aProgressBarOfAnyLengthStaysOneLine() {
+        view_->setOutput("start\n" + QByteArray("working\r").repeated(5000) + "\x1b[Kdone");
+        EVENTUALLY(text().toPlainText() == "start\ndone");
     }
 
     void aMegabyteOnOneLineComesInPiecesAndWhole() {
@@ -75,6 +101,7 @@ private Q_SLOTS:
         for (const int line : {0, 2, 0}) {
             QCOMPARE(text().textCursor().blockNumber(), line);
             QCOMPARE(text().textCursor().selectedText().toLower(), "error");
+            QCOMPARE(shown(*view_, "outputStatus").property("text"), line == 0 ? "1 of 2" : "2 of 2");
             QTest::keyClick(&shown(*view_, "find"), Qt::Key_Return);
         }
     }
@@ -85,8 +112,7 @@ private Q_SLOTS:
         click(*view_, "copyOutput");
         QCOMPARE(QApplication::clipboard()->text(), "a\tb \x1b[0m\n");
         click(*view_, "saveOutput");
-        shown<QLineEdit>(*view_, "fileNameEdit").setText(folder.filePath("saved.txt"));
-        static_cast<QDialog*>(view_->findChild<QFileDialog*>())->accept();
+        chooseFile(*view_, folder.filePath("saved.txt"));
         QCOMPARE(fileText(folder.filePath("saved.txt")), "a\tb \x1b[0m\n");
     }
 };

@@ -29,7 +29,7 @@ class ActionsTest : public OneNodeSuite {
 private Q_SLOTS:
 
     void aClickTriggersAJobAndItsRowFollows() {
-        QCOMPARE(desk_->window.windowTitle(), "Solocron");
+        QCOMPARE(desk_->window.windowTitle(), "Test");
         QVERIFY(!desk_->action("trigger").isEnabled());
         desk_->selectJob("hello");
         QCOMPARE(desk_->jobCell("hello", JobsModel::LastColumn).text, "No run yet");

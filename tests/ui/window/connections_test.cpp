@@ -1,4 +1,6 @@
+#include "ui/window/dashboard.h"
 #include "ui/window/desk.h"
+#include "ui/window/windows.h"
 
 #include <QSettings>
 #include <QTabBar>
@@ -120,6 +122,55 @@ private Q_SLOTS:
         desk_->window.launcher().open({.connection = {{.url = redis_->url(), .password = "mistaken"}}});
         desk_->awaitText("linkBanner", "password");
         QVERIFY(!desk_->text("linkBanner").contains("mistaken"));
+        desk_->dialog().reject();
+        click(desk_->window, "enterPassword");
+        typeInto(desk_->dialog(), "password", password);
+        desk_->acceptDialog();
+        EVENTUALLY(isConnected());
+    }
+
+    void aMistypedPasswordIsAskedForAgainAndMendedInTheKeychain() {
+        enterUrl("unix://" + redis_->socketPath());
+        typeInto(desk_->dialog(), "password", "mistaken");
+        desk_->acceptDialog();
+        desk_->awaitText("notice", "wrong user or password");
+        EVENTUALLY(desk_->text("password") == "mistaken");
+        QTest::keyClicks(desk_->dialog().focusWidget(), password);
+        desk_->acceptDialog();
+        EVENTUALLY(isConnected());
+        QCOMPARE(Passwords::fromJson(keychain_.secrets.values().at(0)).redis, password);
+    }
+
+    void eachClusterHasAWindowThatNamesIt() {
+        desk_.reset();
+        Cluster cluster("[jobs.a]\ncommand = 'true'\n[jobs.b]\ncommand = 'true'");
+        cluster.startNode("a");
+        saveConnection({.id = "1", .name = "Production", .connection = {{.url = cluster.url()}}});
+        saveConnection({.id = "2", .name = "Staging", .connection = {{.url = cluster.url()}, "billing"}});
+        Windows windows({.keychain = &keychain_});
+        MainWindow& first = windows.add();
+        for (const char* name : {"production", "Staging", "Production", "Staging"}) {
+            first.launcher().openSaved(savedConnectionNamed(name));
+        }
+        QCOMPARE(windows.open().size(), 2);
+        QCOMPARE(first.windowTitle(), "Production");
+        QCOMPARE(windows.open().last()->windowTitle(), "Staging (billing)");
+
+        first.dashboard().showPage(Dashboard::Jobs);
+        clickRow(shown<Table>(first, "jobs"), "a");
+        clickRow(shown<Table>(first, "jobs"), "b", Qt::ControlModifier);
+        for (const char* action : {"trigger", "pause", "pauseAll"}) {
+            EVENTUALLY(first.findChild<QAction*>(action)->isEnabled());
+            first.findChild<QAction*>(action)->trigger();
+            const QWidget& badge = shown(first, "cluster");
+            QCOMPARE(badge.accessibleName(), "Production · namespace default");
+            badge.window()->close();
+        }
+
+        const QPointer second = windows.open().last();
+        second->close();
+        EVENTUALLY(second.isNull());
+        QVERIFY(first.session().isConnected() && !QSettings().contains("last_connection"));
     }
 };
 

@@ -48,6 +48,21 @@ private Q_SLOTS:
         desk.awaitText("notice", "already a job named first");
     }
 
+    void runningJobsHereIsRememberedUntilDisconnect() {
+        const auto stopRedis = qScopeGuard([] { redis::stopLocal(); });
+        const auto reopens = [](const Setup& setup) {
+            Desk desk(setup);
+            desk.window.launcher().reopen();
+            const bool isLocal = desk.window.windowTitle() == "This computer";
+            desk.window.launcher().close();
+            return isLocal;
+        };
+        click(Desk().window, "local");
+        QVERIFY(!reopens({.readOnly = true}));
+        QVERIFY(reopens({}));
+        QVERIFY(!reopens({}));
+    }
+
     void aRemoteClusterGetsTomlToDeploy() {
         const RedisServer redis;
         Desk desk;
