@@ -1,25 +1,25 @@
 package solocron.spring.internal.worker;
 
+import static java.lang.Thread.State.BLOCKED;
+import static java.lang.Thread.State.TERMINATED;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
-import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.Set;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,26 +58,23 @@ class CarriedNodeTest {
     }
 
     @Test
-    void copiesThatStartTogetherShareOneWholeNode() throws Exception {
-        String large = "x".repeat(2_000_000);
-        carry(large);
-        CyclicBarrier together = new CyclicBarrier(4);
-        Callable<Path> start = () -> {
-            together.await();
-            Path program = unpack();
-            assertThat(program.resolveSibling("../lib/greeting")).hasSize(large.length());
-            return program;
-        };
-        ExecutorService threads = Executors.newCachedThreadPool();
-        List<Path> programs = new ArrayList<>();
-        try {
-            for (Future<Path> copy : threads.invokeAll(List.of(start, start, start, start))) {
-                programs.add(copy.get());
+    void aCopyWaitsForOneThatIsUnpacking() throws Exception {
+        carry("hello");
+        FutureTask<Path> second = new FutureTask<>(this::unpack);
+        Thread secondThread = new Thread(second);
+        ClassLoader pausing = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null) {
+            @Override
+            public InputStream getResourceAsStream(String name) {
+                if (name.endsWith("lib/greeting")) {
+                    secondThread.start();
+                    await().atMost(1, MINUTES).until(secondThread::getState, Set.of(BLOCKED, TERMINATED)::contains);
+                }
+                return super.getResourceAsStream(name);
             }
-        } finally {
-            threads.shutdownNow();
-        }
-        assertThat(programs).containsOnly(unpack());
+        };
+        Path program = new CarriedNode(pausing, temporary).unpack().orElseThrow();
+        assertThat(second.get()).isEqualTo(program);
+        assertThat(outputOf(program)).isEqualTo("hello");
     }
 
     @Test
