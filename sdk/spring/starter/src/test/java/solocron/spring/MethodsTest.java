@@ -33,6 +33,7 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import solocron.spring.support.Cluster;
 
@@ -125,6 +126,11 @@ class MethodsTest {
         @SolocronJob
         Mono<Void> mono() {
             return Mono.fromFuture(gate("mono")).doOnSubscribe(subscription -> note("mono"));
+        }
+
+        @SolocronJob(timeout = "100ms")
+        Flux<Object> endless(SolocronRun run) {
+            return Flux.never().takeUntilOther(Mono.fromCompletionStage(run.stopping()));
         }
 
         @SolocronJob
@@ -268,6 +274,12 @@ class MethodsTest {
         gate("mono").completeExceptionally(new IllegalStateException("no stock"));
         cluster.awaitOutcome("deferred.mono", "failed");
         assertThat(cluster.solocron("logs", "deferred.mono").text()).contains("no stock");
+    }
+
+    @Test
+    void aPublisherCanEndAtItsStop() {
+        solocron.trigger("deferred.endless");
+        cluster.awaitOutcome("deferred.endless", "timed_out");
     }
 
     @Test

@@ -127,8 +127,11 @@ final class Conversation {
         status = new NodeStatus(welcome.text("node"), welcome.text("version"), "connecting to Redis");
         if (!welcomed.isDone()) {
             welcome.list("warnings").forEach(LOG::warn);
-            LOG.info("Solocron %s started as the node %s, with the jobs %s"
-                    .formatted(status.version(), status.name(), jobs.keySet()));
+            LOG.info("Solocron %s started as the node %s, with %s"
+                    .formatted(
+                            status.version(),
+                            status.name(),
+                            jobs.size() > 20 ? jobs.size() + " jobs" : "the jobs " + jobs.keySet()));
             welcomed.complete(null);
         }
     }

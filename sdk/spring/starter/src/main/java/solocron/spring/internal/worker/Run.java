@@ -89,7 +89,8 @@ final class Run implements SolocronRun {
 
     @Override
     public CompletionStage<Void> stopping() {
-        return stopping.minimalCompletionStage();
+        // A copy, which the caller may cancel, as Reactor does when it no longer needs one.
+        return stopping.copy();
     }
 
     @Override
