@@ -31,8 +31,7 @@ public final class Cluster implements AfterAllCallback {
     @ImportAutoConfiguration({SolocronAutoConfiguration.class, AopAutoConfiguration.class})
     static class Base {}
 
-    private final String binary =
-            Objects.requireNonNull(System.getenv("SOLOCRON_BINARY"), "SOLOCRON_BINARY is not set");
+    private final String binary = Objects.requireNonNullElse(System.getenv("SOLOCRON_BINARY"), "solocron");
     private final List<ConfigurableApplicationContext> applications = new ArrayList<>();
     private final Process server;
     private final int port;
