@@ -1,5 +1,6 @@
 #include "app/desktop/demo.h"
 
+#include "app/desktop/bad_night.h"
 #include "base/log.h"
 #include "client/watch/watcher.h"
 #include "redis/client.h"
@@ -31,6 +32,8 @@ public:
         addNode("web-1", "role=web");
         addNode("web-2", "role=web");
         addNode("db-1", "role=db");
+        addNode("batch-1", "role=batch");
+        badNight_.emplace(connection(), nodes_.back());
         const QByteArray shedLockValue = "ADDED:" + formatMeasured(wallClock()).toUtf8() + "@java-7";
         spawn(leaveKey(&redis_, {"SET", "job-lock:default:monthlyInvoices", shedLockValue, "EX", "1800"}));
         spawn(leaveKey(&redis_, {"SET", "legacy:cleanupTask", "1"}));
@@ -63,6 +66,7 @@ private:
     redis::ThrowawayServer server_;
     redis::Client redis_{server_.settings()};
     std::list<ui::NodeProcess> nodes_;
+    std::optional<BadNight> badNight_;
 };
 
 void printLine(const QString& line) {
@@ -75,7 +79,7 @@ void printRun(const Run& run) {
     const auto length = ui::lengthOf(run, {});
     printLine(QString("%1  %2 %3 %4 %5  %6")
                   .arg(formatScheduled(std::chrono::floor<std::chrono::seconds>(run.scheduledAt)),
-                       run.job.leftJustified(20), run.node.leftJustified(6),
+                       run.job.leftJustified(20), run.node.leftJustified(7),
                        QString(nameOf(run.outcome)).leftJustified(9),
                        (length ? ui::lengthText(*length) : QString()).rightJustified(7),
                        ui::dotted({ui::circumstanceText(run), ui::reasonText(run)})));
@@ -95,7 +99,7 @@ ui::Target startDemo() {
 }
 
 int printRuns(const ui::Target& target) {
-    printLine("There is no display, so here are the runs of the demo's three nodes. Ctrl+C ends it.");
+    printLine("There is no display, so here are the runs of the demo's nodes. Ctrl+C ends it.");
     printLine("To look closer: solocron jobs --namespace demo --redis " + target.connection.redis.url);
     const client::Watcher watcher(target.connection);
     QObject::connect(&watcher, &client::Watcher::updated, [](const client::Update& update) {

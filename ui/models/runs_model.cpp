@@ -1,5 +1,6 @@
 #include "ui/models/runs_model.h"
 
+#include "job/cost_text.h"
 #include "ui/models/words.h"
 
 #include <QHash>
@@ -19,6 +20,17 @@ Cell durationCell(const Run& run, Instant now) {
         return {"–", oneLine(run.node), {Glyph::None, Tone::Muted}, true};
     }
     return {run.finishedAt ? lengthText(*length) : tickingText(*length), oneLine(run.node)};
+}
+
+Cell usedCell(const RunCost& cost) {
+    return {cost.cpuTime ? lengthText(*cost.cpuTime) : QString(),
+            cost.peakMemory ? formatSize(*cost.peakMemory) : QString()};
+}
+
+/// The shard and the attempt or, if it has neither, what else sets it apart.
+QString distinctionOf(Run run) {
+    run.cause = run.shard || run.attempt > 1 || run.cause == Cause::After ? Cause::Schedule : run.cause;
+    return circumstanceText(run);
 }
 
 Cell actionCell(const QString& action) {
@@ -61,7 +73,7 @@ qint64 severityRank(const std::optional<Run>& run) {
 }
 
 RunsModel::RunsModel(const Clock& clock)
-    : RowModel({{"Time", 115}, {"Job", 170}, {"Outcome", 190}, {"Duration", 100}}, clock) {}
+    : RowModel({{"Time", 150}, {"Job", 170}, {"Outcome", 180}, {"Took", 90}, {"CPU, memory", 125}}, clock) {}
 
 std::vector<const Run*> RunsModel::inOrder() const {
     std::vector<const Run*> runs;
@@ -74,7 +86,13 @@ std::vector<const Run*> RunsModel::inOrder() const {
 Cell RunsModel::cell(const Run& run, int column) const {
     switch (column) {
     case TimeColumn:
+        if (const QString distinction = isOfOneJob_ ? distinctionOf(run) : QString();
+            !distinction.isEmpty()) {
+            return {timeText(startOf(run), now()), distinction};
+        }
         return {timeText(startOf(run), now()), relativeText(startOf(run), now())};
+    case UsedColumn:
+        return usedCell(run.cost);
     case JobColumn:
         return {.text = oneLine(run.job), .detail = circumstanceText(run), .strong = true};
     case OutcomeColumn:
@@ -95,6 +113,8 @@ SortKey RunsModel::sortKey(const Run& run, int column) const {
         return {0, run.job};
     case OutcomeColumn:
         return {severityRank(run)};
+    case UsedColumn:
+        return {run.cost.cpuTime.value_or(-1ms).count()};
     default:
         return {lengthOf(run, now()).value_or(-1ms).count()};
     }

@@ -12,10 +12,12 @@ qint64 severityRank(const std::optional<Run>& run);
 
 class RunsModel : public RowModel<Run> {
 public:
-    enum { TimeColumn, JobColumn, OutcomeColumn, DurationColumn };
+    enum { TimeColumn, JobColumn, OutcomeColumn, DurationColumn, UsedColumn };
 
     explicit RunsModel(const Clock& clock);
 
+    /// For a table with no Job column: the shard and the attempt go under the time.
+    void setOfOneJob() { isOfOneJob_ = true; }
     /// Oldest first. They last until the model next changes.
     std::vector<const Run*> inOrder() const;
 
@@ -23,6 +25,8 @@ private:
     QString keyOf(const Run& run) const override { return run.id; }
     Cell cell(const Run& run, int column) const override;
     SortKey sortKey(const Run& run, int column) const override;
+
+    bool isOfOneJob_ = false;
 };
 
 class EventsModel : public RowModel<client::Event> {

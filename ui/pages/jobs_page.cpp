@@ -12,7 +12,7 @@ namespace solocron::ui {
 JobsPage::JobsPage(Session& session, const Actions& actions)
     : Page(session), table_(newTable(session.jobs(), "jobs", "Jobs")),
       search_(newSearch(session.jobs(), "Search names, commands, tags")), count_(mutedLabel()),
-      pane_(new JobPane(session)) {
+      pane_(new JobPane(session, actions)) {
     table_->setSelectionMode(Table::ExtendedSelection);
     table_->addActions(actions.forJobs() << actions.forJobFiles() << actions.pauseAll << actions.resumeAll);
     setFocusProxy(table_);
@@ -22,11 +22,13 @@ JobsPage::JobsPage(Session& session, const Actions& actions)
     column->addWidget(table_);
     auto* detail = new DetailFrame(pane_, {Glyph::List, "Select a job",
                                            "See why it did or did not run, its history and its definition."});
-    tightColumn(this)->addWidget(newSplitter("jobsSplitter", Qt::Horizontal, list, detail, 66));
+    tightColumn(this)->addWidget(newSplitter("jobsSplitter", Qt::Horizontal, list, detail, 63));
 
     connect(table_, &Table::selectionEdited, this, [this] { pane_->setJob(table_->currentKey()); });
     connect(table_, &Table::activated, this, [this] { pane_->openNewestRun(); });
     connect(pane_, &Page::runChosen, this, &Page::runChosen);
+    connect(pane_, &Page::jobChosen, this, &Page::jobChosen);
+    connect(pane_, &Page::selectionEdited, this, &Page::selectionEdited);
     stripLoader_.setSingleShot(true);
     stripLoader_.setInterval(40ms);
     connect(&stripLoader_, &QTimer::timeout, this,
@@ -35,6 +37,11 @@ JobsPage::JobsPage(Session& session, const Actions& actions)
             qOverload<>(&QTimer::start));
     connect(&session.jobs(), &TableModel::updated, this,
             [this] { count_->setText(shownCountText(session_.jobs(), "job")); });
+}
+
+Selection JobsPage::selection() const {
+    const QStringList jobs = table_->selectedKeys();
+    return jobs == QStringList{pane_->job()} ? pane_->selection() : Selection{jobs};
 }
 
 void JobsPage::showJob(const QString& job) {

@@ -14,7 +14,7 @@ class JobsPage : public Page {
 public:
     JobsPage(Session& session, const Actions& actions);
 
-    Selection selection() const override { return {.jobs = table_->selectedKeys()}; }
+    Selection selection() const override;
     /// Selects the job, now or as soon as it exists, and lifts any filter that hides it.
     void showJob(const QString& job);
 

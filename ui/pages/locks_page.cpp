@@ -48,7 +48,10 @@ LocksPage::LocksPage(Session& session, const Actions& actions)
     connect(&gatherer_, &QTimer::timeout, this, &LocksPage::showHistory);
     connect(&feed_.model(), &TableModel::updated, this, &LocksPage::refreshIfVisible);
     connect(table_->verticalScrollBar(), &QScrollBar::valueChanged, this, &LocksPage::refreshIfVisible);
-    connect(table_, &Table::selectionEdited, this, &LocksPage::showDetails);
+    connect(table_, &Table::selectionEdited, this, [this] {
+        details_->setFacts({});
+        showDetails();
+    });
     connect(table_, &Table::activated, this,
             [this](const QModelIndex& index) { open(index.data(keyRole).toString()); });
     connect(strip_, &TenureStrip::runChosen, this, &Page::runChosen);

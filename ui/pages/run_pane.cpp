@@ -2,6 +2,7 @@
 
 #include "job/cost_text.h"
 #include "ui/models/words.h"
+#include "ui/pages/pace_view.h"
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/facts.h"
 #include "ui/widgets/notice.h"
@@ -48,23 +49,25 @@ Facts::List factsOf(const Run& run) {
                         run.exitCode ? QString("exit status %1").arg(*run.exitCode) : QString()})},
         {"Parameters", parametersText(run)},
         {"Key", run.key},
-        {"Progress", run.progress ? formatProgress(*run.progress) : QString()},
+        {"Progress", run.progress && run.finishedAt ? formatProgress(*run.progress) : QString()},
         {"Used", usedText(run.cost)},
         {"Fencing token", run.fencingToken ? QString::number(*run.fencingToken) : QString()}};
 }
 
 } // namespace
 
-RunPane::RunPane(Session& session)
+RunPane::RunPane(Session& session, const Actions& actions)
     : Page(session), title_(named(titleLabel({}), "runTitle")), outcome_(named(new Notice, "runOutcome")),
-      facts_(new Facts), output_(new OutputView) {
+      again_(actionButton(actions.rerun)), pace_(new PaceView(session)), facts_(new Facts),
+      output_(new OutputView) {
     auto* showJob = new QAction(iconOf(Glyph::List), "Show job", this);
     connect(showJob, &QAction::triggered, this, [this] { Q_EMIT jobChosen(QString(run_->job)); });
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(14, 8, 14, 12);
     column->setSpacing(9);
-    column->addLayout(rowOf({title_, nullptr, named(actionButton(showJob), "showJob")}));
+    column->addLayout(rowOf({title_, nullptr, again_, named(actionButton(showJob), "showJob")}));
     column->addWidget(outcome_);
+    column->addWidget(pace_);
     column->addWidget(facts_);
     column->addWidget(output_, 1);
 
@@ -86,7 +89,11 @@ void RunPane::setRun(const std::optional<Run>& run) {
         return;
     }
     run_ = run;
+    pace_->setRun(run);
+    again_->setVisible(run && client::isFinal(run->outcome) && run->outcome != Outcome::Succeeded);
     if (!same) {
+        outcome_->clear();
+        facts_->setFacts({});
         answers_ = std::make_unique<QObject>();
         reading_ = complete_ = false;
         output_->reset("Loading…");
@@ -102,7 +109,7 @@ void RunPane::refresh() {
         return;
     }
     title_->setText(oneLine(run_->job));
-    outcome_->say(lookOf(run_->outcome), outcomeSentence(*run_, session_.clock().now()));
+    outcome_->restate(lookOf(run_->outcome), outcomeSentence(*run_, session_.clock().now()));
     facts_->setFacts(factsOf(*run_));
     if (!complete_ && !poller_.isActive()) {
         poller_.start();

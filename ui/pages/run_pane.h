@@ -9,13 +9,14 @@ namespace solocron::ui {
 class Facts;
 class Notice;
 class OutputView;
+class PaceView;
 
 /// One run's facts, and its output, live while it runs.
 class RunPane : public Page {
     Q_OBJECT
 
 public:
-    explicit RunPane(Session& session);
+    RunPane(Session& session, const Actions& actions);
 
     const std::optional<Run>& run() const { return run_; }
     /// With no run, the pane hides.
@@ -30,6 +31,8 @@ private:
     std::optional<Run> run_;
     QLabel* title_;
     Notice* outcome_;
+    QWidget* again_;
+    PaceView* pace_;
     Facts* facts_;
     OutputView* output_;
     QTimer poller_;

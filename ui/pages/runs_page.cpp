@@ -19,10 +19,12 @@ constexpr int mostListedRuns = 1000;
 RunsPage::RunsPage(Session& session, const Actions& actions)
     : Page(session), feed_(session), table_(newTable(feed_.model(), "runs", "Runs")),
       search_(searchField("Filter by job")), outcome_(named(new QComboBox, "outcome", "Outcome")),
-      period_(named(new QComboBox, "period", "Time")), count_(mutedLabel()), pane_(new RunPane(session)) {
+      period_(named(new QComboBox, "period", "Time")), count_(mutedLabel()),
+      pane_(new RunPane(session, actions)) {
     fillFilters();
     table_->sortByColumn(RunsModel::TimeColumn, Qt::DescendingOrder);
     table_->holdRowsStill();
+    table_->hideColumn(RunsModel::UsedColumn);
     table_->addActions(actions.forRuns() << actions.trigger << actions.pause << actions.resume);
     setFocusProxy(table_);
     auto* list = new QWidget;

@@ -1,11 +1,13 @@
 #include "ui/pages/timeline_page.h"
 
 #include "ui/models/words.h"
+#include "ui/pages/upcoming_list.h"
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/timeline.h"
 
 #include <QScrollArea>
+#include <QSplitter>
 
 namespace solocron::ui {
 namespace {
@@ -29,19 +31,28 @@ Duration fittingSpan(const JobsModel& jobs) {
     return std::chrono::ceil<std::chrono::minutes>(std::min<Duration>({4 * typical, filled, 48h}));
 }
 
+/// The end of time if it is not going to fire.
+Instant nextFiringOf(const client::JobStatus& job) {
+    return job.state == client::JobState::Active && job.nextAt
+               ? *job.nextAt
+               : fromEpochMs(std::numeric_limits<qint64>::max() / 2);
+}
+
 } // namespace
 
 TimelinePage::TimelinePage(Session& session)
     : Page(session), feed_(session), timeline_(new Timeline(session.clock())),
       search_(searchField("Filter by job")), extent_(mutedLabel()),
-      now_(new QAction(iconOf(Glyph::Clock), "Now", this)) {
+      now_(new QAction(iconOf(Glyph::Clock), "Now", this)),
+      listed_(new QAction(iconOf(Glyph::List), "Next 24 hours", this)), list_(new UpcomingList(session)) {
     auto* area = new QScrollArea;
     area->setWidgetResizable(true);
     area->setWidget(timeline_);
     area->setFocusPolicy(Qt::NoFocus);
     QVBoxLayout* column = tightColumn(this);
     column->addLayout(createTools());
-    column->addWidget(area, 1);
+    column->addWidget(newSplitter("timelineSplitter", Qt::Horizontal, area, list_, 68), 1);
+    list_->hide();
     setFocusProxy(timeline_);
 
     settler_.setSingleShot(true);
@@ -55,6 +66,18 @@ TimelinePage::TimelinePage(Session& session)
     connect(timeline_, &Timeline::viewChanged, this, &TimelinePage::refresh);
     connect(timeline_, &Timeline::runChosen, this, &Page::runChosen);
     connect(timeline_, &Timeline::jobChosen, this, &Page::jobChosen);
+    connect(timeline_, &Timeline::othersChosen, this, [this] { listed_->setChecked(true); });
+    connect(listed_, &QAction::toggled, list_, &QWidget::setVisible);
+    connect(list_, &Page::runChosen, this, &Page::runChosen);
+    connect(list_, &Page::jobChosen, this, &Page::jobChosen);
+    connect(search_, &QLineEdit::textChanged, list_, &UpcomingList::setSearch);
+    connect(&session, &Session::updateArrived, this, [this](const client::Update& update) {
+        for (const client::JobStatus& job : update.jobs) {
+            if (const auto other = others_.find(job.name); other != others_.end()) {
+                *other = nextFiringOf(job);
+            }
+        }
+    });
     connect(&session, &Session::stale, &settler_, qOverload<>(&QTimer::start));
     connect(&session, &Session::targetChanged, this, [this] { fitted_ = false; });
     connect(&session, &Session::ticked, this, &TimelinePage::showComing);
@@ -64,13 +87,16 @@ TimelinePage::TimelinePage(Session& session)
 QLayout* TimelinePage::createTools() {
     auto* zoomIn = new QAction(iconOf(Glyph::ZoomIn), "Zoom in (+)", this);
     auto* zoomOut = new QAction(iconOf(Glyph::ZoomOut), "Zoom out (−)", this);
+    listed_->setCheckable(true);
+    listed_->setToolTip("List what is to come");
     now_->setToolTip("Move with time again (Home)");
     connect(zoomIn, &QAction::triggered, this, [this] { timeline_->zoom(0.5); });
     connect(zoomOut, &QAction::triggered, this, [this] { timeline_->zoom(2); });
     connect(now_, &QAction::triggered, timeline_, &Timeline::showNow);
     return headingRow({search_, named(actionButton(zoomOut, Qt::ToolButtonIconOnly), "zoomOut", "Zoom out"),
                        named(actionButton(zoomIn, Qt::ToolButtonIconOnly), "zoomIn", "Zoom in"),
-                       named(actionButton(now_), "now"), nullptr, extent_});
+                       named(actionButton(now_), "now"), nullptr, extent_,
+                       named(actionButton(listed_), "next24")});
 }
 
 void TimelinePage::showEvent(QShowEvent* /*event*/) {
@@ -97,6 +123,7 @@ void TimelinePage::followView() {
     } else {
         feed_.clear();
     }
+    comingBasis_.reset();
     showComing();
 }
 
@@ -124,35 +151,52 @@ void TimelinePage::showLanes() {
             nodes.append(node.name);
         }
     });
-    timeline_->setLanes(lanesOf(nodes, feed_.model().inOrder()));
+    std::vector<Lane> lanes = lanesOf(nodes, feed_.model().inOrder());
+    for (Lane& lane : lanes) {
+        const client::NodeStatus* node = session_.nodes().find(lane.node);
+        if (node != nullptr && node->state == client::NodeState::Silent) {
+            lane.silentSince = node->seenAt;
+        }
+    }
+    timeline_->setLanes(std::move(lanes));
 }
 
-/// The jobs that fire soonest, by name so that their rows keep still.
+/// The jobs that fire soonest, by name.
+void TimelinePage::chooseComing() {
+    const QString typed = search_->text().trimmed();
+    std::vector<std::pair<Instant, QString>> jobs;
+    session_.jobs().forEach([&](const client::JobStatus& job) {
+        const bool isScheduled = job.nextAt || job.definition->schedule.fixedDelay();
+        if (isScheduled && job.state != client::JobState::Retired &&
+            job.name.contains(typed, Qt::CaseInsensitive)) {
+            jobs.emplace_back(nextFiringOf(job), job.name);
+        }
+    });
+    const auto soonest = jobs.begin() + std::min(std::ssize(jobs), timeline_->roomForComing());
+    std::ranges::partial_sort(jobs, soonest);
+    coming_.clear();
+    others_.clear();
+    std::for_each(jobs.begin(), soonest, [this](const auto& job) { coming_.append(job.second); });
+    std::for_each(soonest, jobs.end(), [this](const auto& job) { others_.insert(job.second, job.first); });
+    coming_.sort();
+}
+
 void TimelinePage::showComing() {
     if (!isVisible()) {
         return;
     }
-    const QString typed = search_->text().trimmed();
-    std::vector<const client::JobStatus*> jobs;
-    session_.jobs().forEach([&](const client::JobStatus& job) {
-        if (job.nextAt && job.state == client::JobState::Active &&
-            job.name.contains(typed, Qt::CaseInsensitive)) {
-            jobs.push_back(&job);
-        }
-    });
-    const auto soonest = jobs.begin() + std::min(std::ssize(jobs), timeline_->roomForComing());
-    // A row is worth little to a job that fires before the rows are next chosen.
-    const Instant soon = session_.clock().now() + 2s;
-    std::ranges::partial_sort(jobs, soonest, {}, [soon](const auto* job) {
-        return std::tuple(*job->nextAt < soon, *job->nextAt, QStringView(job->name));
-    });
-    std::ranges::sort(jobs.begin(), soonest, {}, &client::JobStatus::name);
+    const std::pair basis(session_.index().definitionRevision(), timeline_->roomForComing());
+    if (std::exchange(comingBasis_, basis) != basis) {
+        chooseComing();
+    }
     std::vector<Timeline::Coming> coming;
-    std::for_each(jobs.begin(), soonest,
-                  [&](const auto* job) { coming.push_back({job->name, job->definition->schedule}); });
-    std::vector<Instant> others;
-    std::for_each(soonest, jobs.end(), [&](const auto* job) { others.push_back(*job->nextAt); });
-    timeline_->setComing(std::move(coming), std::move(others));
+    for (const QString& name : std::as_const(coming_)) {
+        const client::JobStatus& job = *session_.jobs().find(name);
+        const bool willFire = job.state == client::JobState::Active;
+        coming.push_back({name, willFire ? job.definition->schedule : Schedule(),
+                          willFire && job.running.empty() ? job.nextAt : std::nullopt});
+    }
+    timeline_->setComing(std::move(coming), {others_.begin(), others_.end()});
 }
 
 } // namespace solocron::ui

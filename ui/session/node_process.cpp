@@ -76,6 +76,11 @@ void NodeProcess::stop() {
     }
 }
 
+void NodeProcess::kill() {
+    stopping_ = true;
+    process_.kill();
+}
+
 QStringList NodeProcess::connectionArguments(const client::Connection& connection) {
     const client::Settings& redis = connection.redis;
     if (QString proxy = redis.proxy; !takePassword(proxy).isEmpty()) {

@@ -32,6 +32,8 @@ public:
 
     /// Returns at once. `gone` follows.
     void stop();
+    /// As a crash would. `gone` follows, and `failed` does not.
+    void kill();
     bool isRunning() const { return process_.state() != QProcess::NotRunning; }
 
 Q_SIGNALS:

@@ -17,6 +17,7 @@ public:
     void clear();
 
     RunsModel& model() { return model_; }
+    const RunsModel& model() const { return model_; }
     bool isLoading() const { return loading_; }
     /// Older records may have been left out.
     bool isFull() const { return query_ && model_.total() >= query_->limit; }

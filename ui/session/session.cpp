@@ -72,6 +72,10 @@ void Session::close() {
     Q_EMIT changed();
 }
 
+bool Session::needsAttention() const {
+    return loaded_ && link_.hasData && (namespacePause_ || verdictOn(health_).look.tone == Tone::Bad);
+}
+
 QString Session::readOnlyReason() const {
     if (target_.readOnly) {
         return "This connection was opened read-only.";

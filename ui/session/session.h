@@ -32,6 +32,8 @@ public:
     const client::LinkStatus& link() const { return link_; }
     const Clock& clock() const { return clock_; }
     const HealthTally& health() const { return health_; }
+    /// Whether the Attention page has anything to list.
+    bool needsAttention() const;
     const std::vector<client::StatusItem>& undeliveredAlerts() const { return undeliveredAlerts_; }
     const std::optional<client::Pause>& namespacePause() const { return namespacePause_; }
     const QString& locksProblem() const { return locksProblem_; }

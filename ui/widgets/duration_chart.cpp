@@ -12,7 +12,7 @@ namespace solocron::ui {
 DurationChart::DurationChart(const Clock& clock) : clock_(clock) {
     setAccessibleName("Durations of recent runs");
     setAttribute(Qt::WA_Hover);
-    setFixedHeight(84);
+    setFixedHeight(72);
 }
 
 void DurationChart::setRuns(std::vector<Run> runs) {
@@ -21,7 +21,7 @@ void DurationChart::setRuns(std::vector<Run> runs) {
 }
 
 QRectF DurationChart::plot() const {
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("00 min 00 s"), 2, 0, -7);
+    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("00 min 0 s"), 2, 0, -7);
 }
 
 RunBars DurationChart::bars() const {
@@ -44,7 +44,7 @@ bool DurationChart::event(QEvent* event) {
 void DurationChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     if (runs_.empty()) {
-        paintText(painter, rect(), "Durations will be charted here", colours().muted, Qt::AlignHCenter);
+        paintText(painter, rect(), "No durations yet", colours().muted, Qt::AlignHCenter);
         return;
     }
     const RunBars shown = bars();

@@ -1,6 +1,7 @@
 #include "ui/widgets/facts.h"
 
 #include "ui/models/words.h"
+#include "ui/widgets/live_text.h"
 #include "ui/widgets/parts.h"
 
 #include <QFormLayout>
@@ -27,8 +28,13 @@ void Facts::setFacts(List facts) {
         return static_cast<QLabel*>(form_->itemAt(row, role)->widget());
     };
     for (int row = 0; row < facts.size(); ++row) {
-        labelAt(row, QFormLayout::LabelRole)->setText(oneLine(facts[row].first, 30));
-        labelAt(row, QFormLayout::FieldRole)->setText(oneLine(facts[row].second, 600));
+        QLabel& value = *labelAt(row, QFormLayout::FieldRole);
+        if (const QString name = oneLine(facts[row].first, 30);
+            labelAt(row, QFormLayout::LabelRole)->text() != name) {
+            labelAt(row, QFormLayout::LabelRole)->setText(name);
+            value.clear();
+        }
+        setLiveText(value, oneLine(facts[row].second, 600));
     }
 }
 

@@ -13,7 +13,7 @@ public:
 
     Facts();
 
-    /// Leaves out the facts with no value. Text that is unchanged keeps its selection.
+    /// Leaves out the facts with no value. A selection is kept, so set none before those of another thing.
     void setFacts(List facts);
 
 private:

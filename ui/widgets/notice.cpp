@@ -3,10 +3,18 @@
 #include "ui/models/words.h"
 #include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/live_text.h"
 #include "ui/widgets/painting.h"
 #include "ui/widgets/parts.h"
 
 namespace solocron::ui {
+namespace {
+
+QString noticeLine(const QString& text) {
+    return oneLine(QString(text.left(1000)).replace('\n', ' '), 800);
+}
+
+} // namespace
 
 Notice::Notice(Shape shape) : shape_(shape), label_(wrappedLabel()), row_(new QHBoxLayout(this)) {
     const int padding = shape == Shape::Bare ? 0 : 8;
@@ -17,12 +25,20 @@ Notice::Notice(Shape shape) : shape_(shape), label_(wrappedLabel()), row_(new QH
 }
 
 void Notice::say(Look look, const QString& text) {
-    label_->setText(oneLine(QString(text.left(1000)).replace('\n', ' '), 800));
+    label_->setText(noticeLine(text));
     setAccessibleName(label_->text());
     if (std::exchange(look_, look) != look) {
         update();
     }
     setHidden(text.isEmpty() && shape_ != Shape::Bare);
+}
+
+void Notice::restate(Look look, const QString& text) {
+    if (look != look_ || text.isEmpty() || label_->text().isEmpty()) {
+        return say(look, text);
+    }
+    setLiveText(*label_, noticeLine(text));
+    setAccessibleName(label_->text());
 }
 
 void Notice::addButton(QWidget* button) {

@@ -18,8 +18,11 @@ public:
     explicit Notice(Shape shape = Shape::Card);
 
     void say(Look look, const QString& text);
+    /// For words that are said again and again. While the look is the same, a selection in them is kept.
+    void restate(Look look, const QString& text);
     void clear() { say({}, {}); }
     QString text() const { return label_->text(); }
+    Look look() const { return look_; }
     void addButton(QWidget* button);
 
 protected:

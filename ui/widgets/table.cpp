@@ -225,6 +225,9 @@ void Table::contextMenuEvent(QContextMenuEvent* event) {
 
 /// The header cannot be reached by keyboard.
 void Table::addSortMenu(QMenu& menu) {
+    if (!isSortingEnabled()) {
+        return;
+    }
     QMenu* columns = menu.addMenu("&Sort by");
     for (int column = 0; column < model_.columnCount(); ++column) {
         const bool reverses = horizontalHeader()->sortIndicatorSection() == column &&

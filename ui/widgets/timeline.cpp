@@ -9,9 +9,9 @@
 namespace solocron::ui {
 namespace {
 
-constexpr double laneTitleWidth = 112;
+constexpr double laneTitleWidth = 124;
 constexpr double axisHeight = 30;
-constexpr double notRunLaneHeight = 36;
+constexpr double notRunLaneHeight = 48;
 constexpr double comingRowHeight = 32;
 constexpr Duration shortestSpan = 2s;
 constexpr Duration longestSpan = 14 * 24h;
@@ -101,6 +101,10 @@ Timeline::Place Timeline::find(const QString& runId) const {
 QRectF Timeline::placeOf(const QString& runId) const {
     const Place place = find(runId);
     return place.bar ? barBox(frame(), place.lane, *place.bar) : QRectF();
+}
+
+QRectF Timeline::placeOfOthers() const {
+    return others_.empty() ? QRectF() : comingBox(frame(), coming_.size());
 }
 
 const Run* Timeline::runAt(const QPointF& point) const {
@@ -196,7 +200,9 @@ void Timeline::mouseMoveEvent(QMouseEvent* event) {
         setCursor(Qt::ClosedHandCursor);
         setView(pressedFrom_ - scaled(span_, moved / frame().plot.width()), span_);
     } else {
-        setCursor(runAt(event->position()) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+        const QPointF point = event->position();
+        setCursor(runAt(point) || comingAt(point) || placeOfOthers().contains(point) ? Qt::PointingHandCursor
+                                                                                     : Qt::ArrowCursor);
     }
 }
 
@@ -210,6 +216,8 @@ void Timeline::mouseReleaseEvent(QMouseEvent* event) {
         Q_EMIT runChosen(Run(*run));
     } else if (const Coming* coming = comingAt(event->position())) {
         Q_EMIT jobChosen(QString(coming->job));
+    } else if (placeOfOthers().contains(event->position())) {
+        Q_EMIT othersChosen();
     }
 }
 

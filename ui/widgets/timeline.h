@@ -18,6 +18,8 @@ public:
     struct Coming {
         QString job;
         Schedule schedule;
+        /// Where the schedule cannot tell it, as for `@delay`.
+        std::optional<Instant> next;
     };
 
     explicit Timeline(const Clock& clock);
@@ -27,6 +29,8 @@ public:
     void setComing(std::vector<Coming> coming, std::vector<Instant> others = {});
     /// How many jobs can have a row of their own.
     std::ptrdiff_t roomForComing() const;
+    const std::vector<Coming>& coming() const { return coming_; }
+    const std::vector<Lane>& lanes() const { return lanes_; }
     void setEmptyState(const EmptyState& state);
 
     Instant from() const { return fixedFrom_.value_or(clock_.now() - span_ * 3 / 4); }
@@ -41,11 +45,15 @@ public:
 
     /// Where the run is drawn; null if it is in no lane.
     QRectF placeOf(const QString& runId) const;
+    /// Where the row of the other jobs is; null if there are none.
+    QRectF placeOfOthers() const;
 
 Q_SIGNALS:
     void viewChanged();
     void runChosen(const solocron::Run& run);
     void jobChosen(const QString& job);
+    /// The row of the jobs that have none of their own was clicked.
+    void othersChosen();
 
 protected:
     bool event(QEvent* event) override;
@@ -87,6 +95,7 @@ private:
     void markRun(const Run& run);
 
     void paintAxis(QPainter& painter, const Frame& frame) const;
+    void paintLaneTitle(QPainter& painter, const Frame& frame, size_t lane) const;
     void paintLane(QPainter& painter, const Frame& frame, size_t lane) const;
     void paintComing(QPainter& painter, const Frame& frame) const;
     void paintOthers(QPainter& painter, const Frame& frame) const;

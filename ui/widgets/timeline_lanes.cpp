@@ -1,5 +1,7 @@
 #include "ui/widgets/timeline_lanes.h"
 
+#include "ui/models/words.h"
+
 #include <map>
 
 namespace solocron::ui {
@@ -9,10 +11,11 @@ void assignTracks(Lane& lane) {
     std::vector<Instant> freeFrom;
     for (Lane::Bar& bar : lane.bars) {
         const auto track =
-            std::ranges::find_if(freeFrom, [&](Instant time) { return time <= *bar.run.startedAt; });
+            std::ranges::find_if(freeFrom, [&](Instant time) { return time <= startOf(bar.run); });
         bar.track = int(track - freeFrom.begin());
         freeFrom.resize(std::max(freeFrom.size(), size_t(bar.track) + 1));
-        freeFrom[bar.track] = bar.run.finishedAt.value_or(Instant::max());
+        freeFrom[bar.track] = bar.run.startedAt ? bar.run.finishedAt.value_or(Instant::max())
+                                                : bar.run.lastScheduledAt.value_or(bar.run.scheduledAt);
     }
     lane.tracks = std::max(1, int(freeFrom.size()));
 }
@@ -37,6 +40,7 @@ std::vector<Lane> lanesOf(const QStringList& nodes, const std::vector<const Run*
         lanes.push_back(std::move(lane));
     }
     if (!notRun.bars.empty()) {
+        assignTracks(notRun);
         lanes.push_back(std::move(notRun));
     }
     return lanes;

@@ -18,6 +18,8 @@ struct Lane {
     QString node;
     std::vector<Bar> bars;
     int tracks = 1;
+    /// The last heartbeat of a node that has gone silent.
+    std::optional<Instant> silentSince;
 };
 
 /// A lane for each of the nodes and for any other that has a run, by name. Firings that did not run have

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ui/models/words.h"
 #include "ui/pages/activity_page.h"
+#include "ui/pages/attention_page.h"
 #include "ui/pages/jobs_page.h"
 #include "ui/pages/locks_page.h"
 #include "ui/pages/nodes_page.h"
@@ -15,6 +16,7 @@
 #include "ui/widgets/parts.h"
 #include "ui/window/health_strip.h"
 
+#include <QApplication>
 #include <QButtonGroup>
 #include <QEvent>
 #include <QStackedWidget>
@@ -37,6 +39,29 @@ protected:
         painter.fillRect(rect(), colours().sidebar);
         painter.fillRect(width() - 1, 0, 1, height(), colours().line);
     }
+};
+
+/// It has a red dot while anything needs attention.
+class AttentionButton : public PageButton {
+public:
+    AttentionButton(Session& session, Glyph glyph, const QString& title) : PageButton(glyph, title) {
+        connect(&session, &Session::changed, this, [this, &session] {
+            if (std::exchange(isLit_, session.needsAttention()) != session.needsAttention()) {
+                setAccessibleDescription(isLit_ ? "Something needs attention" : "");
+                update();
+            }
+        });
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        PageButton::paintEvent(event);
+        QPainter painter(this);
+        paintRounded(painter, {width() / 2.0 + 9, 5, 9, 9}, isLit_ ? colours().bad : Qt::transparent, 4.5);
+    }
+
+private:
+    bool isLit_ = false;
 };
 
 /// Dims old data, and leaves it free to be read and scrolled.
@@ -68,6 +93,8 @@ Dashboard::Dashboard(Session& session, const Actions& actions)
     addPage(new TimelinePage(session), Glyph::Lanes, "Timeline");
     addPage(runs_, Glyph::Terminal, "Runs");
     addPage(new ActivityPage(session), Glyph::Pulse, "Activity");
+    auto* attention = new AttentionPage(session, actions);
+    addPage(attention, Glyph::Alert, "Attention");
     pauseBanner_->addButton(actionButton(actions.resumeAll));
     pages_->installEventFilter(this);
 
@@ -88,21 +115,32 @@ Dashboard::Dashboard(Session& session, const Actions& actions)
         showPage(concern == Concern::Silent ? Nodes : Jobs);
         pages_->currentWidget()->findChild<QLineEdit*>("search")->clear();
     });
+    connect(strip, &HealthStrip::verdictClicked, this, [this] { showPage(Attention); });
+    connect(attention, &AttentionPage::nodeChosen, this, &Dashboard::showNode);
+    // What is selected depends on which of a page's tables has the focus.
+    connect(qApp, &QApplication::focusChanged, this, &Dashboard::selectionEdited);
     connect(&session, &Session::changed, this, &Dashboard::refresh);
     connect(&session, &Session::targetChanged, this, [this] { greeted_ = false; });
 }
 
+/// The focus moves while its children go.
+Dashboard::~Dashboard() {
+    qApp->disconnect(this);
+}
+
 void Dashboard::addPage(Page* page, Glyph glyph, const QString& title) {
     const int index = pages_->addWidget(page);
+    // Indexes are stored with the layout, so the page that is listed first has the last.
+    const bool comesFirst = index == Attention;
     auto* action = new QAction(iconOf(glyph), title, this);
-    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(index + 1)));
-    pageActions_.append(action);
-    auto* button = new PageButton(glyph, title);
+    action->setShortcut(QKeySequence(QString("Ctrl+%1").arg(comesFirst ? 0 : index + 1)));
+    pageActions_.insert(comesFirst ? 0 : index, action);
+    auto* button = comesFirst ? new AttentionButton(session_, glyph, title) : new PageButton(glyph, title);
     button->setObjectName("page" + title);
     button->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
     button->setChecked(index == 0);
     buttons_->addButton(button, index);
-    sidebar_->layout()->addWidget(button);
+    static_cast<QBoxLayout*>(sidebar_->layout())->insertWidget(comesFirst ? 0 : index, button);
     connect(action, &QAction::triggered, this, [this, index] { showPage(index); });
     connect(page, &Page::selectionEdited, this, &Dashboard::selectionEdited);
     connect(page, &Page::runChosen, this, &Dashboard::showRun);
@@ -164,14 +202,26 @@ void Dashboard::refresh() {
     const bool away = link.state == client::LinkStatus::State::Disconnected;
     const auto& pause = session_.namespacePause();
     veil_->setVisible(away && session_.hasRead());
-    linkBanner_->say({Glyph::Plug, Tone::Bad},
-                     away ? capitalised(link.problem) + ' ' + link.trying : QString());
+    linkBanner_->restate({Glyph::Plug, Tone::Bad},
+                         away ? capitalised(link.problem) + ' ' + link.trying : QString());
     pauseBanner_->say({Glyph::PauseAll, Tone::Warning},
                       pause ? "Every job is " + pauseText(*pause, session_.clock().now()) : QString());
-    // Where no node has ever been and none is coming, only the Locks page has something to show.
+    if (session_.isLoaded() && !std::exchange(greeted_, true)) {
+        greet();
+    }
+}
+
+/// Opens the page that has most to say, once all is read.
+void Dashboard::greet() {
     const bool expectsNodes = !session_.target().jobPaths.isEmpty() || session_.target().companion;
-    if (session_.isLoaded() && !std::exchange(greeted_, true) && !link.hasData && !expectsNodes) {
+    if (expectsNodes && session_.health().liveNodes == 0) {
+        return;
+    }
+    if (!session_.link().hasData) {
+        // No node has ever been here, so only other programs' keys can be shown.
         showPage(Locks);
+    } else if (session_.needsAttention() && selection().jobs.isEmpty()) {
+        showPage(Attention);
     }
 }
 

@@ -17,9 +17,10 @@ class Dashboard : public QWidget {
     Q_OBJECT
 
 public:
-    enum PageIndex { Jobs, Nodes, Locks, Timeline, Runs, Activity };
+    enum PageIndex { Jobs, Nodes, Locks, Timeline, Runs, Activity, Attention };
 
     Dashboard(Session& session, const Actions& actions);
+    ~Dashboard() override;
 
     Selection selection() const;
     /// One for each page, for the View menu.
@@ -43,6 +44,7 @@ protected:
 
 private:
     void addPage(Page* page, Glyph glyph, const QString& title);
+    void greet();
     void refresh();
 
     Session& session_;

@@ -6,6 +6,7 @@
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/parts.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 #include <QTextDocument>
 
@@ -57,6 +58,7 @@ HealthStrip::HealthStrip(Session& session)
     words->addWidget(age_, 1, 1);
     words->setColumnStretch(1, 1);
     age_->setMinimumWidth(40);
+    verdict_->setCursor(Qt::PointingHandCursor);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(50, 8, 10, 9);
     row->addLayout(words, 1);
@@ -132,7 +134,7 @@ void HealthStrip::refreshChips() {
         chip->setCount(count);
         chip->setChecked(concern == Concern::Silent ? session_.nodes().showsOnlySilent()
                                                     : session_.jobs().filter() == concern);
-        const bool isAlwaysShown = concern == Concern::Failing || concern >= Concern::Running;
+        const bool isAlwaysShown = concern == Concern::Failing || concern == Concern::Running;
         chip->setHidden(!isAlwaysShown && count == 0 && !chip->isChecked());
     }
     fitChips();
@@ -150,6 +152,12 @@ void HealthStrip::fitChips() {
         const bool isBrief = room < 0 && !(*chip)->isHidden();
         (*chip)->setBrief(isBrief);
         room += isBrief ? (*chip)->widthFor(false) - (*chip)->widthFor(true) : 0;
+    }
+}
+
+void HealthStrip::mouseReleaseEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && event->pos().x() <= verdict_->geometry().right()) {
+        Q_EMIT verdictClicked();
     }
 }
 

@@ -20,8 +20,10 @@ public:
 Q_SIGNALS:
     /// A filter was switched on: its rows are worth seeing.
     void filtered(solocron::ui::Concern concern);
+    void verdictClicked();
 
 protected:
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* /*event*/) override { fitChips(); }
 

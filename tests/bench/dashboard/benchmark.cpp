@@ -66,6 +66,8 @@ void Benchmark::awaitAllJobs() {
     }
     record("all_loaded_ms", Milliseconds(BootClock::now() - began_).count());
     record("jobs", double(window_->session().jobs().total()));
+    // Some jobs fail, so the window may have gone on to the Attention page.
+    window_->dashboard().showPage(ui::Dashboard::Jobs);
 }
 
 /// From the end of each run, as Redis stamped it, to the frame that has it as its job's last outcome.
@@ -124,14 +126,14 @@ void Benchmark::useJobsPage() {
 }
 
 void Benchmark::visitPages() {
-    for (int page = ui::Dashboard::Nodes; page <= ui::Dashboard::Activity; ++page) {
+    for (int page = ui::Dashboard::Nodes; page <= ui::Dashboard::Attention; ++page) {
         window_->dashboard().showPage(page);
         runEventsFor(page == ui::Dashboard::Locks || page == ui::Dashboard::Activity ? 500ms : 2s);
     }
 }
 
 void Benchmark::savePictures() {
-    for (int page = 0; !pictures_.isEmpty() && page <= ui::Dashboard::Activity; ++page) {
+    for (int page = 0; !pictures_.isEmpty() && page <= ui::Dashboard::Attention; ++page) {
         window_->dashboard().showPage(page);
         runEventsFor(2s);
         const QString path = QString("%1/page-%2.png").arg(pictures_).arg(page + 1);

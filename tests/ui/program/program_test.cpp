@@ -82,6 +82,9 @@ private Q_SLOTS:
     void withNoDisplayTheDemoPrintsItsRuns() {
         start({"--demo"});
         EVENTUALLY(printed().contains(QRegularExpression("send-emails +\\S+ +succeeded")));
+        EVENTUALLY(printed().contains(QRegularExpression("import-sales +\\S+ +failed")));
+        EVENTUALLY(printed().contains(QRegularExpression("train-model +batch-1 +lost")));
+        QVERIFY(printed().contains(QRegularExpression("sync-crm .* skipped")));
         program_->terminate();
         QCOMPARE(finish(), 0);
     }
@@ -96,12 +99,12 @@ private Q_SLOTS:
     void theDemoEndsWithTheProgram() {
         QFETCH(int, number);
         start({"--demo"}, true);
-        EVENTUALLY(children().size() == 4);
+        EVENTUALLY(children().size() == 5);
         const QStringList started = children();
         const auto hasGuard = [](const QString& pid) {
             return !fileText(QString("/proc/%1/task/%1/children").arg(pid)).isEmpty();
         };
-        EVENTUALLY(std::ranges::count_if(started, hasGuard) >= 3);
+        EVENTUALLY(std::ranges::count_if(started, hasGuard) >= 4);
         kill(pid_t(program_->processId()), number);
         QCOMPARE(finish(), number == SIGKILL ? -1 : 0);
         EVENTUALLY(!anyAlive(started));

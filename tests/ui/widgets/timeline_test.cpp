@@ -1,6 +1,8 @@
 #include "ui/support/driving.h"
 #include "ui/widgets/timeline.h"
 
+#include <QSignalSpy>
+
 namespace solocron::ui {
 
 class TimelineTest : public QObject {
@@ -51,6 +53,24 @@ private Q_SLOTS:
         }
         QTest::mouseClick(&*timeline_, Qt::LeftButton, {}, {950, 50});
         QCOMPARE(chosen_, "soon");
+    }
+
+    void theRowOfTheOtherJobsCanBeClicked() {
+        const QSignalSpy chosen(&*timeline_, &Timeline::othersChosen);
+        timeline_->setComing({{"soon", Schedule::parse("@every 5s")}}, {clock_.now() + 1h});
+        QTest::mouseClick(&*timeline_, Qt::LeftButton, {}, timeline_->placeOfOthers().center().toPoint());
+        QCOMPARE(chosen.count(), 1);
+    }
+
+    void stretchesThatDidNotRunAreNotDrawnOverEachOther() {
+        const Run first{.id = "first",
+                        .outcome = Outcome::Skipped,
+                        .scheduledAt = clock_.now() - 60s,
+                        .lastScheduledAt = clock_.now()};
+        Run second = first;
+        second.id = "second";
+        timeline_->setLanes(lanesOf({"a"}, {&first, &second}));
+        QVERIFY(!timeline_->placeOf("first").intersects(timeline_->placeOf("second")));
     }
 
     void draggingPansAndOpensNothing() {

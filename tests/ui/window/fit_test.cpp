@@ -57,7 +57,7 @@ private Q_SLOTS:
             checkFits(window);
         }
         desk_->selectJob(longName());
-        for (const char* name : {"backfill", "pause", "newJob", "searchEverywhere", "about"}) {
+        for (const char* name : {"triggerWith", "backfill", "pause", "newJob", "searchEverywhere", "about"}) {
             desk_->action(name).trigger();
             checkFits(desk_->dialog());
             desk_->dialog().reject();

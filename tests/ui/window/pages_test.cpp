@@ -87,11 +87,11 @@ private Q_SLOTS:
         QCOMPARE(cellOf(history, retry, RunsModel::JobColumn).detail, "trigger · attempt 2");
 
         desk_->selectJob("fine");
-        showTab(1);
+        showTab(2);
         EVENTUALLY(shown(desk_->window, "nextFirings").findChildren<QLabel*>().size() == 10);
         click(desk_->window, "explain");
         desk_->awaitText("whyThen", ".");
-        showTab(2);
+        showTab(3);
         desk_->awaitText("definition", "schedule = \"0 0 1 1 *\"");
     }
 
