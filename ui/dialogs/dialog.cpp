@@ -8,6 +8,8 @@
 #include "ui/widgets/parts.h"
 
 #include <QPushButton>
+#include <QShortcut>
+#include <QTabWidget>
 
 namespace solocron::ui {
 namespace {
@@ -50,8 +52,26 @@ Dialog::Dialog(QWidget* parent, const QString& heading, const QString& acceptTex
     cluster_->setEnabled(false);
     cluster_->setHidden(cluster.value(0).isEmpty());
     acceptButton_->setDefault(true);
+    // A choice that has the focus would keep these keys from its tabs.
+    for (const auto& [keys, step] : {std::pair("Ctrl+Tab", 1), std::pair("Ctrl+Shift+Tab", -1)}) {
+        new QShortcut(QKeySequence(keys), this, [this, by = step] {
+            if (auto* tabs = findChild<QTabWidget*>()) {
+                tabs->setCurrentIndex((tabs->currentIndex() + by + tabs->count()) % tabs->count());
+            }
+        });
+    }
     connect(buttons_, &QDialogButtonBox::accepted, this, &Dialog::accept);
     connect(buttons_, &QDialogButtonBox::rejected, this, &Dialog::reject);
+}
+
+/// Qt measures a label with kerning, and draws one that has an underlined letter without, which is wider.
+void Dialog::showEvent(QShowEvent* event) {
+    for (QLabel* label : findChildren<QLabel*>()) {
+        if (label->buddy() != nullptr && label->minimumWidth() == 0) {
+            label->setMinimumWidth(label->sizeHint().width() + 4);
+        }
+    }
+    QDialog::showEvent(event);
 }
 
 void Dialog::accept() {

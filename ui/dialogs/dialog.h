@@ -24,6 +24,7 @@ public:
     void accept() override;
 
 protected:
+    void showEvent(QShowEvent* event) override;
     virtual void submit() {}
     void showProblem(const QString& problem);
 

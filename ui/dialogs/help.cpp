@@ -1,6 +1,7 @@
 #include "ui/dialogs/help.h"
 
 #include "ui/dialogs/dialog.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/parts.h"
 
@@ -10,6 +11,7 @@
 #include <QSettings>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 
 namespace solocron::ui {
 namespace {
@@ -21,6 +23,7 @@ public:
         setOpenLinks(false);
         document()->setDocumentMargin(16);
         connect(this, &QTextBrowser::anchorClicked, this, &ManualView::follow);
+        connect(this, &QTextBrowser::sourceChanged, this, &ManualView::styleTables);
         follow(QUrl("dashboard.md"));
     }
 
@@ -36,6 +39,20 @@ private:
         if (link.isRelative() && QFile::exists(page)) {
             setSource(QUrl("qrc" + page));
             showHeading(link.fragment());
+        }
+    }
+
+    void styleTables() {
+        for (QTextFrame* frame : document()->rootFrame()->childFrames()) {
+            if (auto* table = qobject_cast<QTextTable*>(frame)) {
+                QTextTableFormat format = table->format();
+                format.setBorderCollapse(true);
+                format.setBorderBrush(colours().line);
+                format.setCellPadding(4);
+                format.setTopMargin(8);
+                format.setBottomMargin(8);
+                table->setFormat(format);
+            }
         }
     }
 
@@ -56,7 +73,7 @@ class HelpDialog : public Dialog {
 public:
     HelpDialog(QWidget* parent, const QString& heading, QWidget* content) : Dialog(parent, heading, "Close") {
         cluster_->hide();
-        buttons_->button(QDialogButtonBox::Cancel)->hide();
+        delete buttons_->button(QDialogButtonBox::Cancel);
         body_->addWidget(content);
     }
 

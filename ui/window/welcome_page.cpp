@@ -55,7 +55,7 @@ QLayout* WelcomePage::createChoices() {
                              "A private Redis and one node, which runs your jobs while this window is open."),
               "local");
     auto* demo = named(new ChoiceCard(Glyph::Play, "Try the demo",
-                                      "Three nodes with sample jobs. Nothing of it is left when you quit."),
+                                      "A small cluster on a bad night. Nothing of it is left when you quit."),
                        "demo");
     connect(remote, &ChoiceCard::clicked, &launcher_, &Launcher::editConnections);
     connect(local, &ChoiceCard::clicked, &launcher_, &Launcher::openLocal);

@@ -98,9 +98,18 @@ private:
         return lines;
     }
 
+    /// A script stays a script, line by line.
+    QString valueText(const QJsonValue& value) const {
+        static const QRegularExpression unfit(R"('''|[^\P{Cc}\n\t])");
+        const QString text = value.toString();
+        return text.contains('\n') && !text.contains(unfit) && !text.endsWith('\'')
+                   ? ("'''\n" + text + "'''").replace('\n', lineEnd_)
+                   : tomlValue(value);
+    }
+
     void rewrite(const TomlStatement& statement) {
         text_.replace(statement.valueStart, statement.valueEnd - statement.valueStart,
-                      tomlValue(valueAlong(wanted_, statement.path)));
+                      valueText(valueAlong(wanted_, statement.path)));
         text_.insert(statement.start, commentLines(statement, statement.innerComments));
     }
 

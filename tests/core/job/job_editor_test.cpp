@@ -54,6 +54,9 @@ private Q_SLOTS:
         QTest::newRow("an emptied table") << "[jobs.a]\nlock.key = 'k' # old\n"
                                           << "{'lock': {}}"
                                           << "[jobs.a]\nlock = {}\n# old\n";
+        QTest::newRow("a script") << "[jobs.a]\ncommand = 'x'\n"
+                                  << "{'command': 'x\\ny\\n'}"
+                                  << "[jobs.a]\ncommand = '''\nx\ny\n'''\n";
         QTest::newRow("CRLF") << "[jobs.a]\r\nretries = 1 # r\r\n"
                               << "{'retries': 2, 'shards': 3}"
                               << "[jobs.a]\r\nretries = 2 # r\r\nshards = 3\r\n";

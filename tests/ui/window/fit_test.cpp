@@ -34,6 +34,13 @@ class FitTest : public OneNodeSuite {
             window.size().boundedTo(smallScreen) == window.size(),
             qPrintable(
                 QString("%1 is %2×%3").arg(window.windowTitle()).arg(window.width()).arg(window.height())));
+        for (const QLabel* label : window.findChildren<QLabel*>()) {
+            QFont unkerned = label->font();
+            unkerned.setKerning(false);
+            const int drawn = QFontMetrics(unkerned).horizontalAdvance(label->text().remove('&'));
+            QVERIFY2(!label->isVisible() || label->buddy() == nullptr || label->width() >= drawn,
+                     qPrintable(label->text()));
+        }
         for (const QAbstractSpinBox* field : window.findChildren<QAbstractSpinBox*>()) {
             const auto* line = field->findChild<QLineEdit*>();
             QVERIFY2(!field->isVisible() ||
