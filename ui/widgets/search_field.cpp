@@ -31,15 +31,14 @@ void SearchField::leave() {
 void SearchField::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     const bool isEnter = key == Qt::Key_Return || key == Qt::Key_Enter;
+    const bool choosesRow = table() != nullptr && (isEnter || key == Qt::Key_Down);
+    // In a dialog, Escape goes on to close it.
+    const bool leaves = key == Qt::Key_Down || (key == Qt::Key_Escape && !window()->isModal());
     if (key == Qt::Key_Escape && !text().isEmpty()) {
         clear();
-    } else if (key == Qt::Key_Escape && !window()->isModal()) {
-        leave();
-    } else if (table() == nullptr) {
-        key == Qt::Key_Down ? leave() : QLineEdit::keyPressEvent(event);
-    } else if (key != Qt::Key_Down && !isEnter) {
+    } else if (!leaves && !choosesRow) {
         QLineEdit::keyPressEvent(event);
-    } else if (table()->selectFirst()) {
+    } else if (!choosesRow || table()->selectFirst()) {
         leave();
     } else if (isEnter && !text().trimmed().isEmpty()) {
         Q_EMIT unmatched(text().trimmed());

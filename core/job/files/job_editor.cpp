@@ -103,7 +103,7 @@ private:
         static const QRegularExpression unfit(R"('''|[^\P{Cc}\n\t])");
         const QString text = value.toString();
         return text.contains('\n') && !text.contains(unfit) && !text.endsWith('\'')
-                   ? ("'''\n" + text + "'''").replace('\n', lineEnd_)
+                   ? QString("'''\n" + text + "'''").replace('\n', lineEnd_)
                    : tomlValue(value);
     }
 
