@@ -54,7 +54,7 @@ std::optional<Options> parseOptions(int argc, char** argv) {
     app.set_version_flag("--version", "solocron-desktop " SOLOCRON_VERSION);
     CLI::Option* demo = app.add_flag(
         "--demo", options.demo,
-        "Start a throwaway Redis and three nodes with sample jobs; with no display, print their runs");
+        "Start a throwaway Redis and four nodes with sample jobs; with no display, print their runs");
     app.add_flag("--read-only", options.readOnly, "Disable every action that changes something");
     app.add_option("--jobs", jobs, "Also run the jobs of these files or folders while the window is open")
         ->type_name("PATH")
