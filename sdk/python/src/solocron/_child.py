@@ -1,6 +1,5 @@
 import contextlib
 import json
-import os
 import socket
 import subprocess
 import threading
@@ -14,29 +13,36 @@ _READ_SIZE = 65536
 _LOG_PATIENCE_SECONDS = 2
 
 
+def _connected_sockets() -> tuple[socket.socket, socket.socket]:
+    pair = socket.socketpair()
+    for end in pair:
+        end.setblocking(True)  # whatever socket.setdefaulttimeout() says
+    return pair
+
+
 class Child:
     """One `solocron node --worker` process, with its channel and its log."""
 
     def __init__(self, binary: str) -> None:
         """Raises OSError if the program cannot be started."""
-        self._channel, their_channel = socket.socketpair()
-        self._channel.setblocking(True)  # whatever socket.setdefaulttimeout() says
-        self._log, their_log = os.pipe()
+        self._channel, their_channel = _connected_sockets()
+        # A socket too, because under gevent a wait on a pipe would block the whole process.
+        self._log, their_log = _connected_sockets()
         try:
             self._process = subprocess.Popen(
                 [binary, "node", "--worker", "--worker-fd", str(their_channel.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=their_log,
+                stderr=their_log.fileno(),
                 pass_fds=[their_channel.fileno()],
             )
         except OSError:
             self._channel.close()
-            os.close(self._log)
+            self._log.close()
             raise
         finally:
             their_channel.close()
-            os.close(their_log)
+            their_log.close()
         self._last_log_lines: deque[str] = deque(maxlen=3)
         self._log_reader = threading.Thread(target=self._forward_log, name="solocron-log", daemon=True)
         self._log_reader.start()
@@ -82,7 +88,7 @@ class Child:
         self._process.returncode = 0
 
     def _forward_log(self) -> None:
-        with open(self._log, encoding="utf-8", errors="replace") as lines:
+        with self._log, self._log.makefile(encoding="utf-8", errors="replace") as lines:
             for line in lines:
                 if line.strip():
                     level, text = parse_node_line(line.strip())

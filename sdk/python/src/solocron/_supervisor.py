@@ -30,7 +30,8 @@ class Supervisor:
         self.finished = threading.Event()
         self._binary = binary
         self._jobs = jobs
-        self._first_welcome: Future[None] = Future()
+        self._start_problem: Future[str | None] = Future()
+        """None once the first node has sent `welcome`, or the reason that it did not."""
         self._stop_asked = threading.Event()
         self._is_welcomed = False
         self._silent_ticks = 0
@@ -42,7 +43,8 @@ class Supervisor:
         threading.Thread(target=self.session.link.send_batches, name="solocron-send", daemon=True).start()
         threading.Thread(target=self._watch, name="solocron-watch", daemon=True).start()
         threading.Thread(target=self._supervise, name="solocron", daemon=True).start()
-        self._first_welcome.result()
+        if (problem := self._start_problem.result()) is not None:
+            raise StartError(problem)
 
     def begin_stop(self, grace: float) -> None:
         self.session.shut_down(grace)
@@ -61,9 +63,9 @@ class Supervisor:
         try:
             self._keep_a_child_alive()
         except BaseException as error:
-            if self._first_welcome.done():
+            if self._start_problem.done():
                 raise
-            self._first_welcome.set_exception(error)
+            self._start_problem.set_exception(error)
         finally:
             self.session.close()
             self.finished.set()
@@ -73,8 +75,9 @@ class Supervisor:
         while True:
             born = time.monotonic()
             is_clean_exit, problem = self._run_child()
-            if not self._first_welcome.done():
-                raise StartError(problem)
+            if not self._start_problem.done():
+                self._start_problem.set_result(problem)
+                return
             if self.session.stop_deadline is not None and (is_clean_exit or not self.session.runs):
                 return
             if time.monotonic() - born > _HEALTHY_LIFE:
@@ -123,8 +126,8 @@ class Supervisor:
                     self._unrenewed_since = None
                 case "welcome":
                     self._is_welcomed = True
-                    if not self._first_welcome.done():
-                        self._first_welcome.set_result(None)
+                    if not self._start_problem.done():
+                        self._start_problem.set_result(None)
                 case "refused":
                     refusal = message
         return refusal
