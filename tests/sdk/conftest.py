@@ -56,11 +56,10 @@ def own_cluster(client, tmp_path):
     cluster.close()
 
 
-@pytest.hookimpl(wrapper=True)
+@pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item):
-    report = yield
+    report = (yield).get_result()
     if report.failed and report.when == "call":
         item.has_failed = True
         for cluster in (value for value in item.funcargs.values() if isinstance(value, Cluster)):
             report.sections += [(f"log of {subject.name}", subject.log()[-6000:]) for subject in cluster.subjects]
-    return report

@@ -4,7 +4,7 @@ import os
 
 import pytest
 from harness.redis import BINARY, Redis, clean_environment
-from harness.waiting import PATIENCE
+from harness.waiting import PATIENCE, eventually
 
 import solocron
 
@@ -45,7 +45,7 @@ def make_node(redis):
 
     yield make
     for node in nodes:
-        assert node.stop(0)
+        eventually(lambda: node.stop(0), "the node to stop")  # noqa: B023
 
 
 @pytest.fixture

@@ -7,10 +7,13 @@ import re
 import shlex
 import signal
 import subprocess
+import sys
 import urllib.request
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from harness.ports import reserve_port
 from harness.processes import children
 from harness.waiting import PATIENCE, eventually
 
@@ -31,8 +34,10 @@ def serve(redis, tmp_path, monkeypatch):
     @contextlib.contextmanager
     def run(command, *options, nodes):
         assert f"\n{command}" in MANUAL
+        program, *words = shlex.split(command)
+        launcher = [sys.executable] if program == "python" else [sys.executable, "-m", program]
         with open("log", "w") as log:
-            process = subprocess.Popen([*shlex.split(command), *options], stderr=log, start_new_session=True)
+            process = subprocess.Popen([*launcher, *words, *options], stderr=log, start_new_session=True)
         try:
             eventually(lambda: process.poll() is not None or len(nodes_up(redis)) == nodes, "nodes", interval=0.1)
             assert process.poll() is None
@@ -54,10 +59,15 @@ def nodes_up(redis):
     return {(node["name"], node["joined_at"]) for node in redis.nodes() if node["state"] == "up"}
 
 
-def post(path):
-    address = re.search(r"http://127\.0\.0\.1:\d+", Path("log").read_text())[0]
+@pytest.fixture
+def port():
+    with reserve_port() as reservation:
+        yield str(reservation.getsockname()[1])
+
+
+def post(port, path):
     without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with without_proxy.open(address + path, data=b"", timeout=PATIENCE) as response:
+    with without_proxy.open(f"http://127.0.0.1:{port}{path}", data=b"", timeout=PATIENCE) as response:
         return json.load(response)
 
 
@@ -67,28 +77,31 @@ def test_the_first_example(serve, redis):
 
 
 @pytest.mark.parametrize("options", [[], ["--preload"]], ids=["plain", "preload"])
-def test_gunicorn(serve, redis, options):
-    with serve("gunicorn --workers 2 web:app", "--bind", "127.0.0.1:0", *options, nodes=2) as master:
+def test_gunicorn(serve, redis, port, options):
+    with serve("gunicorn --workers 2 web:app", "--bind", f"127.0.0.1:{port}", *options, nodes=2) as master:
         before = nodes_up(redis)
         os.kill(children(master.pid)[0], signal.SIGKILL)
         eventually(lambda: len(up := nodes_up(redis)) == 2 and up != before, "a new worker's node", interval=0.1)
-        run = post("/refresh")["run"]
+        run = post(port, "/refresh")["run"]
         assert redis.outcome("refresh_prices", run) == "succeeded"
         assert redis.output("refresh_prices", run) == "INFO root: refreshed\n"
 
 
-def test_fastapi(serve, redis):
-    with serve("uvicorn --workers 2 api:app", "--host", "127.0.0.1", "--port", "0", nodes=2):
-        assert [post("/orders/1/reminder")["is_new"] for _ in range(2)] == [True, False]
-        run = post("/orders/1042/reminder?delay=0.1")["id"]
+def test_fastapi(serve, redis, port):
+    if version("fastapi").startswith("0.92."):  # Debian 12's, the last that ignores the argument `lifespan`
+        with open("api.py", "a") as api:
+            api.write("app.router.lifespan_context = lifespan\n")
+    with serve("uvicorn --workers 2 api:app", "--host", "127.0.0.1", "--port", port, nodes=2):
+        assert [post(port, "/orders/1/reminder")["is_new"] for _ in range(2)] == [True, False]
+        run = post(port, "/orders/1042/reminder?delay=0.1")["id"]
         assert redis.outcome("remind", run) == "succeeded"
         assert redis.output("remind", run) == "INFO root: reminding order 1042\n"
 
 
 def test_django(serve, redis):
-    subprocess.run(["django-admin", "startproject", "site_settings", "."], check=True)
+    subprocess.run([sys.executable, "-m", "django", "startproject", "site_settings", "."], check=True)
     with open("site_settings/settings.py", "a") as settings:
         settings.write("INSTALLED_APPS = ['django.contrib.sessions', 'shop']\nMIDDLEWARE = []\nROOT_URLCONF = None\n")
-    subprocess.run(["python", "manage.py", "migrate"], check=True)
+    subprocess.run([sys.executable, "manage.py", "migrate"], check=True)
     with serve("python manage.py runjobs", nodes=1):
         assert redis.solocron("trigger", "clear_sessions", "--in", "1ms", "--wait") == "deleted 0 sessions\n"

@@ -1,8 +1,10 @@
+import contextlib
 import json
 import os
-import socket
+import signal
 import subprocess
 
+from .ports import reserve_port
 from .waiting import PATIENCE, eventually
 
 BINARY = os.environ["SOLOCRON_BINARY"]
@@ -23,10 +25,7 @@ class Redis:
     def __init__(self, folder):
         self._folder = folder
         self._process = None
-        # A socket that is bound but does not listen keeps the port ours while the server is away.
-        self._reservation = socket.socket()
-        self._reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        self._reservation.bind(("127.0.0.1", 0))
+        self._reservation = reserve_port()
         self._port = str(self._reservation.getsockname()[1])
         self.url = f"redis://127.0.0.1:{self._port}"
 
@@ -42,6 +41,14 @@ class Redis:
         if self._process:
             self._process.kill()
             self._process.wait()
+
+    @contextlib.contextmanager
+    def frozen(self):
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
 
     def close(self):
         self.stop()

@@ -1,3 +1,5 @@
+import time
+
 from ._calls import Call
 from ._jobs import Job
 from ._link import Link
@@ -18,9 +20,10 @@ class HeldRun:
         self.job = job
         self.lease_seconds: float = start["lease_ms"] / 1000
         self.captures_logging = captures_logging
-        self.end_line = b""
-        """Empty until the function has ended."""
+        self.has_ended = False
+        self._ended_at = 0.0
         self._id: str = start["run"]
+        self._end_message: Message = {"type": "end", "run": self._id}
         self._ticket = start["ticket"]
         self._link = link
         self._printed = 0
@@ -47,7 +50,7 @@ class HeldRun:
             piece = printable(text[begin : begin + _OUTPUT_CHARACTERS])
             line = encode({"type": "output", "run": self._id, "text": piece})
             with self._link.lock:
-                if self.end_line:
+                if self.has_ended:
                     return
                 self._printed += len(piece.encode())
                 self._link.send(line)
@@ -58,7 +61,7 @@ class HeldRun:
             "total": None if total is None else int(total),
             "text": None if text is None else printable(str(text)),
         }
-        if not self.end_line:
+        if not self.has_ended:
             self._link.send(encode({"type": "progress", "run": self._id, **without_none(fields)}))
 
     def on_stop(self, stop: Message) -> None:
@@ -75,14 +78,17 @@ class HeldRun:
     def resume_entry(self) -> Message:
         return without_none({"ticket": self._ticket, "printed": self._printed, "stop": self._stop})
 
+    def repeated_end(self) -> bytes:
+        return encode({**self._end_message, "ago_ms": round((time.monotonic() - self._ended_at) * 1000)})
+
     def _end(self, error: str | None) -> None:
         # A node that never heard of our own stop would take the function's early return for a success.
         error = error or self._own_stop_reason
-        end = {"type": "end", "run": self._id}
         if error:
-            end["error"] = printable(error)
-        line = encode(end)
+            self._end_message["error"] = printable(error)
+        line = encode(self._end_message)
+        self._ended_at = time.monotonic()
         with self._link.lock:
-            self.end_line = line
+            self.has_ended = True
             self._link.send_soon(line)
         self.call = None  # Breaks the cycle through the run, so that no garbage collection is needed.

@@ -1,4 +1,5 @@
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from ._threads import EventLoop, ThreadPool
 from ._wire import Message, encode
 
 _PULSE = encode({"type": "pulse"})
+_PULSE_SECONDS = 0.5
 
 
 class Session:
@@ -27,6 +29,9 @@ class Session:
         self.why_not_ready = "the node is starting"
         self.stop_deadline: float | None = None
         """Once the node is to shut down: when its runs are asked to stop, on the monotonic clock."""
+        self.last_ready_at = time.monotonic()
+        """When a node last said that it was ready, and so was renewing its leases."""
+        self._next_pulse_due = math.inf
         self._hello = hello
         self._jobs = jobs
         self._id: str | None = None
@@ -39,8 +44,10 @@ class Session:
         with self.link.lock:
             runs = list(self.runs.values())
             resume = {"session": self._id, "resume": [run.resume_entry() for run in runs]} if self._id else {}
+            self._next_pulse_due = math.inf
             self.link.child = child
-            child.send(b"".join([encode(self._hello | resume), *(run.end_line for run in runs), self._shutdown_line()]))
+            ends = [run.repeated_end() for run in runs if run.has_ended]
+            child.send(b"".join([encode(self._hello | resume), *ends, self._shutdown_line()]))
 
     def shut_down(self, grace: float) -> None:
         """A later call can bring the deadline forward, but not put it back."""
@@ -81,10 +88,14 @@ class Session:
         self.node_name = welcome["node"]
 
     def _on_pulse(self, pulse: Message) -> None:
+        # A pulse that waited out a freeze of this process tells only of the time when it was sent.
+        now = time.monotonic()
+        sent_at, self._next_pulse_due = min(now, self._next_pulse_due), now + _PULSE_SECONDS
         self.link.send(_PULSE)
         for run_id in pulse.get("recorded", ()):
             self.runs.pop(run_id, None)
         if pulse["ready"]:
+            self.last_ready_at = sent_at
             self.ready.set()
         else:
             self.set_not_ready(pulse.get("reason") or "the node is not ready")

@@ -35,8 +35,8 @@ class Supervisor:
         self._stop_asked = threading.Event()
         self._is_welcomed = False
         self._silent_ticks = 0
-        self._unrenewed_since: float | None = None
-        """From a node's death until the next is ready: when the dead one was last heard."""
+        self._is_replacing = False
+        """From a node's death until the next one is ready."""
 
     def start(self) -> None:
         """Returns once the node has accepted the jobs."""
@@ -55,8 +55,11 @@ class Supervisor:
         assert self.session.stop_deadline is not None
         if self.finished.wait(self.session.stop_deadline + _PATIENCE_AFTER_STOP - time.monotonic()):
             return True
-        if going := sorted({run.job.name for run in self.session.runs.copy().values() if not run.end_line}):
+        runs = self.session.runs.copy().values()
+        if going := sorted({run.job.name for run in runs if not run.has_ended}):
             log.warning("still running after being asked to stop: %s", ", ".join(going))
+        if unrecorded := sorted({run.job.name for run in runs if run.has_ended}):
+            log.warning("ended, but not yet recorded in Redis: %s", ", ".join(unrecorded))
         return False
 
     def _supervise(self) -> None:
@@ -111,8 +114,7 @@ class Supervisor:
             child.kill()
         status = child.wait()
         self.session.link.detach()
-        if self._unrenewed_since is None:
-            self._unrenewed_since = time.monotonic() - self._silent_ticks * _TICK
+        self._is_replacing = True
         return status == 0, self._explain_refusal(refusal) if refusal else self._explain_exit(child, status)
 
     def _converse(self, child: Child) -> Message | None:
@@ -123,7 +125,7 @@ class Supervisor:
             self.session.handle(message)
             match message["type"]:
                 case "pulse" if message["ready"]:
-                    self._unrenewed_since = None
+                    self._is_replacing = False
                 case "welcome":
                     self._is_welcomed = True
                     if not self._start_problem.done():
@@ -164,13 +166,10 @@ class Supervisor:
 
     def _stop_unattended_runs(self, silence: float) -> None:
         """Does what a dead or frozen node would have done."""
-        now = time.monotonic()
-        if (since := self._unrenewed_since) is not None:
-            unrenewed = now - since
-        elif silence >= _SUSPICIOUS_SILENCE:
-            unrenewed = silence
-        else:
+        if not self._is_replacing and silence < _SUSPICIOUS_SILENCE:
             return
+        now = time.monotonic()
+        unrenewed = now - self.session.last_ready_at
         deadline = self.session.stop_deadline
         for run in self.session.runs.copy().values():
             if unrenewed >= run.lease_seconds / 2 and not run.job.outlasts_lease:
