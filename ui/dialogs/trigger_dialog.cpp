@@ -70,8 +70,9 @@ void TriggerDialog::addParameter(QFormLayout& form, const Parameter& parameter) 
     fields_.insert(parameter.name, field);
     form.addRow(plainLabel(oneLine(parameter.name, 24)), field);
     if (!parameter.description.isEmpty()) {
-        QLabel* description = wrappedLabel(oneLine(parameter.description, 200));
-        description->setProperty("muted", true);
+        field->setAccessibleDescription(parameter.description);
+        QLabel* description = mutedLabel(oneLine(parameter.description, 200));
+        description->setMinimumWidth(40);
         form.addRow(nullptr, description);
     }
 }

@@ -62,8 +62,8 @@ LocksModel::LocksModel(const Clock& clock, const JobsModel& jobs, const NodesMod
                 {"Holder", 290},
                 {"Value", 280},
                 {"Fencing token", 160},
-                {"Time to live", 130},
-                {"Last 5 minutes, and who waits", 440}},
+                {"Time to live", 180},
+                {"Last 5 minutes, and who waits", 390}},
                clock),
       jobs_(jobs), nodes_(nodes), index_(index) {}
 

@@ -42,7 +42,7 @@ Cell ttlCell(const LockRow& lock, Instant now) {
         return {};
     }
     if (!lock.ttl) {
-        return {"Never expires", "even after a crash", {Glyph::Alert, Tone::Bad}, true, true};
+        return {"Never expires", "even in a crash", {Glyph::Alert, Tone::Bad}, true, true};
     }
     const double share = double(timeLeftOf(lock, now).count()) /
                          double(std::max(1ms, lock.length.value_or(*lock.ttl)).count());

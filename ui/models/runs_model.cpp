@@ -23,7 +23,7 @@ Cell durationCell(const Run& run, Instant now) {
 }
 
 Cell usedCell(const RunCost& cost) {
-    return {cost.cpuTime ? lengthText(*cost.cpuTime) : QString(),
+    return {cost.cpuTime ? lengthText(*cost.cpuTime) + " CPU" : QString(),
             cost.peakMemory ? formatSize(*cost.peakMemory) : QString()};
 }
 
@@ -73,7 +73,7 @@ qint64 severityRank(const std::optional<Run>& run) {
 }
 
 RunsModel::RunsModel(const Clock& clock)
-    : RowModel({{"Time", 150}, {"Job", 170}, {"Outcome", 180}, {"Took", 90}, {"CPU, memory", 125}}, clock) {}
+    : RowModel({{"Time", 150}, {"Job", 170}, {"Outcome", 180}, {"Took", 90}, {"Used", 135}}, clock) {}
 
 std::vector<const Run*> RunsModel::inOrder() const {
     std::vector<const Run*> runs;

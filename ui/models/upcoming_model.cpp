@@ -21,7 +21,7 @@ std::optional<Instant> firingToCome(const client::JobStatus& job) {
 } // namespace
 
 UpcomingModel::UpcomingModel(const Clock& clock, const JobsModel& jobs)
-    : RowModel({{"Next 24 hours", 100}, {"Job", 170}}, clock), jobs_(jobs) {}
+    : RowModel({{"When", 110}, {"Job", 170}}, clock), jobs_(jobs) {}
 
 void UpcomingModel::reviewJobs(const QSet<QString>& names) {
     std::vector<UpcomingRow> changed;

@@ -1,6 +1,7 @@
 #include "ui/pages/chain_view.h"
 
 #include "ui/models/words.h"
+#include "ui/widgets/chain_overview.h"
 #include "ui/widgets/parts.h"
 #include "ui/widgets/row_delegates.h"
 
@@ -19,7 +20,7 @@ ChainView::ChainView(Session& session, const Actions& actions)
     : Page(session), feed_(session), model_(session.clock(), session.jobs()),
       table_(newTable(model_, "chain", "Chain")),
       firing_(named(new QComboBox, "firing", "The firing that is shown")),
-      tally_(named(mutedLabel(), "tally")) {
+      tally_(named(mutedLabel(), "tally")), overview_(new ChainOverview) {
     table_->setSortingEnabled(false);
     table_->setItemDelegateForColumn(ChainModel::JobColumn, new ChainGraph(model_, this));
     table_->horizontalHeader()->hide();
@@ -29,6 +30,7 @@ ChainView::ChainView(Session& session, const Actions& actions)
     tally_->setMinimumWidth(40);
     QVBoxLayout* column = tightColumn(this);
     column->addLayout(rowOf({firing_, tally_, nullptr}, {12, 5, 10, 5}));
+    column->addWidget(overview_);
     column->addWidget(table_, 1);
 
     gatherer_.setSingleShot(true);
@@ -40,6 +42,7 @@ ChainView::ChainView(Session& session, const Actions& actions)
         }
     });
     connect(firing_, &QComboBox::activated, this, &ChainView::showFiring);
+    connect(overview_, &ChainOverview::jobChosen, table_, &Table::select);
     connect(table_, &Table::clicked, this, &ChainView::open);
     connect(table_, &Table::activated, this, &ChainView::open);
 }
@@ -53,6 +56,8 @@ void ChainView::setJob(const QString& job) {
         chain_ = {};
         table_->letRowsMove();
         model_.replace({});
+        overview_->setSlices({});
+        tally_->clear();
     }
     refreshIfVisible();
 }
@@ -100,6 +105,12 @@ void ChainView::showFiring() {
     tally_->setText(
         dotted({oneLine(feed_.problem(), 80), model_.tally(),
                 chain_.isCut ? "only the nearest " + countText(Chain::mostJobs, "job") : QString()}));
+    std::vector<ChainOverview::Slice> slices;
+    slices.reserve(chain_.links.size());
+    for (const ChainLink& link : chain_.links) {
+        slices.push_back({link.job, model_.outcomeOf(*model_.find(link.job)).look.tone});
+    }
+    overview_->setSlices(std::move(slices));
     if (!isJobInView_) {
         isJobInView_ = table_->select(job_);
     }

@@ -9,6 +9,8 @@ class QLabel;
 
 namespace solocron::ui {
 
+class ChainOverview;
+
 /// The jobs that run after each other, as a graph, with what each made of a chosen firing.
 class ChainView : public Page {
     Q_OBJECT
@@ -38,6 +40,7 @@ private:
     Table* table_;
     QComboBox* firing_;
     QLabel* tally_;
+    ChainOverview* overview_;
     /// Gathers many changes into one drawing.
     QTimer gatherer_;
     bool isJobInView_ = false;

@@ -21,7 +21,7 @@ void DurationChart::setRuns(std::vector<Run> runs) {
 }
 
 QRectF DurationChart::plot() const {
-    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("00 min 0 s"), 2, 0, -7);
+    return QRectF(rect()).adjusted(fontMetrics().horizontalAdvance("00 min 00 s"), 2, 0, -7);
 }
 
 RunBars DurationChart::bars() const {

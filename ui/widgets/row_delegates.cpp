@@ -41,18 +41,25 @@ void ChainGraph::paint(QPainter* painter, const QStyleOptionViewItem& option,
         return;
     }
     const QPointF dot(x(row->link.lane), box.center().y());
-    QPainterPath lines;
+    QPainterPath joined;
+    QPainterPath crossed;
     for (const int lane : row->link.passing) {
-        lines.addPolygon(QPolygonF({{x(lane), box.top()}, {x(lane), box.bottom()}}));
+        const bool isJoined = lane == row->link.outgoing || std::ranges::count(row->link.incoming, lane) > 0;
+        (isJoined ? joined : crossed).addPolygon(QPolygonF({{x(lane), box.top()}, {x(lane), box.bottom()}}));
     }
     for (const int lane : row->link.incoming) {
-        addBend(lines, {x(lane), box.top()}, dot);
+        addBend(joined, {x(lane), box.top()}, dot);
     }
     if (row->link.outgoing >= 0) {
-        addBend(lines, {x(row->link.outgoing), box.bottom()}, dot);
+        addBend(joined, {x(row->link.outgoing), box.bottom()}, dot);
     }
+    // A line that only crosses this job's lines is broken there, so that it does not seem to join them.
+    const bool isSelected = option.state.testFlag(QStyle::State_Selected);
     painter->save();
-    paintLines(*painter, lines);
+    paintLines(*painter, crossed);
+    painter->strokePath(
+        joined, QPen(isSelected ? colours().selection : colours().surface, 5, Qt::SolidLine, Qt::FlatCap));
+    paintLines(*painter, joined);
     const QColor colour = colourOf(model_.outcomeOf(*row).look.tone);
     painter->setPen(QPen(colour, 2));
     painter->setBrush(row->run ? colour : colours().surface);

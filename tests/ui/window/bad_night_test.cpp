@@ -1,3 +1,5 @@
+#include "ui/models/chain_model.h"
+#include "ui/widgets/chain_overview.h"
 #include "ui/widgets/notice.h"
 #include "ui/widgets/timeline.h"
 #include "ui/window/desk.h"
@@ -13,7 +15,7 @@ class BadNightTest : public QObject {
     Q_OBJECT
 
     static QString chainCell(Desk& desk, const QString& job) {
-        return cellOf(desk.table("chain"), job, 1).text;
+        return cellOf(desk.table("chain"), job, ChainModel::OutcomeColumn).text;
     }
 
 private Q_SLOTS:
@@ -51,6 +53,27 @@ private Q_SLOTS:
         desk.awaitText("verdict", "Everything is fine");
         clickRow(desk.table("chain"), "load");
         desk.awaitText("runTitle", "load");
+    }
+
+    void theOverviewOfALongChainLeadsToWhereItBroke() {
+        QString jobs = "jobs.step-0.command = 'true'\n";
+        for (int step = 1; step < 200; ++step) {
+            jobs += QString("jobs.step-%1 = { command = '%2', after = ['step-%3'] }\n")
+                        .arg(step)
+                        .arg(step == 3 ? "false" : "true")
+                        .arg(step - 1);
+        }
+        Cluster cluster(jobs);
+        cluster.startNode("a");
+        cluster.trigger("step-0");
+        cluster.awaitRecords("step-3", Outcome::Failed);
+        Desk desk(cluster);
+        desk.awaitText("tally", "196 blocked · 1 failed · 3 succeeded");
+        QCOMPARE(desk.table("attention").model()->rowCount(), 5);
+        auto& overview = shown<ChainOverview>(desk.window, "overview");
+        QTest::mouseClick(&overview, Qt::LeftButton, {}, {overview.width() - 1, 5});
+        QVERIFY(desk.table("chain").visibleKeys().contains("step-199"));
+        QCOMPARE(cellOf(desk.table("chain"), "step-199", ChainModel::OutcomeColumn).detail, "by step-3");
     }
 
     void eachFailedShardIsRunAgainInTurn() {
@@ -111,7 +134,6 @@ private Q_SLOTS:
         cluster.startNode("a");
         cluster.startNode("b", {.arguments = {"--label", "role=gpu"}}).kill();
         Desk desk(cluster);
-        desk.showPage("Timeline");
         const Timeline& timeline = *desk.window.findChild<Timeline*>();
         desk.awaitText("silent", "1 silent");
         desk.showPage("Timeline");
