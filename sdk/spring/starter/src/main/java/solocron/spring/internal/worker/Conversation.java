@@ -19,13 +19,11 @@ final class Conversation {
     final CompletableFuture<Void> welcomed = new CompletableFuture<>();
     /** Since the last message of any node. */
     final Silence silence = new Silence();
-    /** Since the last message of a node that had been ready, and so looked after the leases. */
-    final Silence unrenewed = new Silence();
 
     private final NodeSettings settings;
     private final Map<String, OfferedJob> jobs = new LinkedHashMap<>();
     private final Outbox outbox = new Outbox();
-    private final long startNanos = System.nanoTime();
+    private volatile long lastReadyNanos = System.nanoTime();
     private volatile NodeStatus status = NodeStatus.NOT_STARTED;
     private volatile String session;
     private volatile String refusal;
@@ -52,6 +50,11 @@ final class Conversation {
         return nodeHasBeenReady;
     }
 
+    /** A freeze of this JVM counts, since leases go on expiring. */
+    long millisecondsSinceReady() {
+        return Duration.ofNanos(System.nanoTime() - lastReadyNanos).toMillis();
+    }
+
     boolean isShuttingDown() {
         return graceEndNanos != null;
     }
@@ -59,11 +62,8 @@ final class Conversation {
     /** Tells a new node all that it must know of what went before. */
     void greet(Child child) {
         refusal = null;
-        long elapsedMs = Duration.ofNanos(System.nanoTime() - startNanos).toMillis();
         Message hello = settings.hello()
-                .with(
-                        "jobs",
-                        jobs.values().stream().map(job -> job.toJson(elapsedMs)).toList());
+                .with("jobs", jobs.values().stream().map(OfferedJob::toJson).toList());
         outbox.exclusively(() -> {
             List<Run> unrecorded = runs.unrecorded();
             if (session != null) {
@@ -113,9 +113,9 @@ final class Conversation {
 
     private void pulse(Message pulse) {
         boolean ready = pulse.flag("ready");
-        nodeHasBeenReady |= ready;
-        if (nodeHasBeenReady) {
-            unrenewed.reset();
+        if (ready) {
+            nodeHasBeenReady = true;
+            lastReadyNanos = System.nanoTime();
         }
         status = status.because(ready ? null : Objects.requireNonNullElse(pulse.text("reason"), "not ready"));
         runs.forget(pulse.list("recorded"));

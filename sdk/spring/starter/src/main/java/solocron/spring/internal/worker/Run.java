@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import solocron.spring.SolocronRun;
 
 /** A run, from its {@code start} until the node has recorded its end. */
@@ -22,6 +23,8 @@ final class Run implements SolocronRun {
     private Thread thread;
     private volatile Message stop;
     private volatile Message end;
+    private long endNanos;
+    private boolean endWasSent;
     private long printedBytes;
 
     Run(Message start, Outbox outbox) {
@@ -162,10 +165,11 @@ final class Run implements SolocronRun {
 
     /** The error is null after a success. */
     void end(String error) {
-        Message ending = message("end").with("error", error);
-        outbox.exclusively(() -> {
-            end = ending;
-            outbox.send(ending);
+        endNanos = System.nanoTime();
+        end = message("end").with("error", error);
+        outbox.sendSoon(() -> {
+            endWasSent = true;
+            return end;
         });
     }
 
@@ -179,8 +183,8 @@ final class Run implements SolocronRun {
     }
 
     void repeatEnd() {
-        if (hasEnded()) {
-            outbox.send(end);
+        if (endWasSent) {
+            outbox.send(end.with("ago_ms", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - endNanos)));
         }
     }
 

@@ -5,9 +5,6 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -19,10 +16,7 @@ final class Runs {
     private final Map<String, OfferedJob> jobs;
     private final Outbox outbox;
     private final Map<String, Run> unrecorded = new ConcurrentHashMap<>();
-    private final AtomicInteger threadCount = new AtomicInteger();
-    // The node's slots bound the number of threads.
-    private final ExecutorService threads =
-            Executors.newCachedThreadPool(body -> Threads.daemon("solocron-" + threadCount.incrementAndGet(), body));
+    private final RunThreads threads = new RunThreads(this::perform);
 
     Runs(Map<String, OfferedJob> jobs, Outbox outbox) {
         this.jobs = jobs;
@@ -32,11 +26,7 @@ final class Runs {
     void start(Message start) {
         Run run = new Run(start, outbox);
         unrecorded.put(run.id(), run);
-        try {
-            threads.execute(() -> perform(run));
-        } catch (OutOfMemoryError noThread) {
-            run.end(reasonOf(noThread));
-        }
+        threads.start(run);
     }
 
     void stop(Message stop) {
@@ -61,6 +51,10 @@ final class Runs {
         }
     }
 
+    void forgetEnded() {
+        unrecorded.values().removeIf(Run::hasEnded);
+    }
+
     List<Run> unrecorded() {
         return List.copyOf(unrecorded.values());
     }
@@ -70,7 +64,8 @@ final class Runs {
     }
 
     void close() {
-        threads.shutdown();
+        threads.close();
+        outbox.close();
     }
 
     private void perform(Run run) {

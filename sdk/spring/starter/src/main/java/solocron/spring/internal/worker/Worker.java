@@ -59,8 +59,11 @@ public final class Worker {
             Thread.currentThread().interrupt();
         }
         abandoned = true;
-        for (Run run : conversation.runs.going()) {
-            LOG.warn("The " + run + " has not returned. It keeps its lease until it does, or the application exits");
+        for (Run run : conversation.runs.unrecorded()) {
+            LOG.warn("The " + run
+                    + (run.hasEnded()
+                            ? " has ended, but Redis may not have its outcome, and would then show it as lost"
+                            : " has not returned. It keeps its lease until it does, or the application exits"));
         }
     }
 
@@ -119,8 +122,8 @@ public final class Worker {
         }
         int status = child.finish();
         if (status == 0 && conversation.isShuttingDown()) {
-            // It has recorded all that it could.
-            abandoned = true;
+            // That status says that every end is recorded.
+            conversation.runs.forgetEnded();
         }
         return fate != null ? fate : "it exited with status " + status + child.lastWords();
     }
@@ -133,10 +136,10 @@ public final class Worker {
         nextPauseMs = Math.min(Math.max(2 * nextPauseMs, STEP_MS), LONGEST_PAUSE_MS);
     }
 
+    /** A node that has been ready, and still speaks, stops its runs itself. */
     private void guardLeases() {
-        long unrenewedMs = conversation.unrenewed.milliseconds();
-        if (!conversation.nodeHasBeenReady() || unrenewedMs >= SUSPICIOUS_SILENCE_MS) {
-            conversation.runs.stopUnrenewed(unrenewedMs);
+        if (!conversation.nodeHasBeenReady() || conversation.silence.milliseconds() >= SUSPICIOUS_SILENCE_MS) {
+            conversation.runs.stopUnrenewed(conversation.millisecondsSinceReady());
         }
     }
 }
