@@ -6,6 +6,7 @@
 #include "schedule/wording.h"
 
 #include <QMap>
+#include <QRegularExpression>
 
 namespace solocron {
 namespace {
@@ -186,11 +187,33 @@ std::optional<ParsedCron> tryDialect(const QStringList& fields, Dialect dialect)
     }
 }
 
+/// Quartz refuses the expression, but a `?` and numbers for days suggest a writer who counts them as it does.
+ParsedCron readAsSpring(QStringList fields) {
+    static const QRegularExpression day(R"((?<![\d/#])[1-7](?!\d))");
+    static const QRegularExpression zero(R"((?<![\d/#])0)");
+    ParsedCron spring = CronReader(fields, Dialect::Spring).read();
+    QString& days = fields[AtWeekDay];
+    if (fields[AtMonthDay] != "?" || days.contains(zero) || !days.contains(day)) {
+        return spring;
+    }
+    for (qsizetype at = 0; (at = days.indexOf(day, at)) >= 0; ++at) {
+        days[at] = QChar(days[at].unicode() - 1);
+    }
+    if (const auto meant = tryDialect(fields, Dialect::Spring);
+        meant && meant->cron.weekDays != spring.cron.weekDays) {
+        spring.warnings += "only spring allows this expression, and reads " +
+                           inQuotes(describeCron(spring.cron)) + "; with quartz's numbers for days it is " +
+                           inQuotes(describeCron(meant->cron)) +
+                           "; use day names such as MON, or set the dialect";
+    }
+    return spring;
+}
+
 /// Spring and Quartz differ only in their weekdays, and in that Quartz needs a `?`.
 ParsedCron readSixFields(const QStringList& fields) {
     const auto quartz = fields.contains("?") ? tryDialect(fields, Dialect::Quartz) : std::nullopt;
     if (!quartz) {
-        return CronReader(fields, Dialect::Spring).read();
+        return readAsSpring(fields);
     }
     const auto spring = tryDialect(fields, Dialect::Spring);
     if (spring && spring->cron.weekDays != quartz->cron.weekDays) {

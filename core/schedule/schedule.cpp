@@ -5,6 +5,7 @@
 #include "schedule/describe.h"
 #include "schedule/duration.h"
 #include "schedule/exclusions.h"
+#include "schedule/foreign_syntax.h"
 #include "schedule/search.h"
 #include "schedule/shift.h"
 #include "schedule/wording.h"
@@ -59,6 +60,17 @@ Interval readAt(const QString& text) {
     return {onceOnly, at};
 }
 
+ParsedCron readCron(const QString& text, std::optional<Dialect> dialect) {
+    try {
+        return parseCron(text, dialect);
+    } catch (const InputError& error) {
+        if (const QString advice = adviceOnForeignSyntax(text); !advice.isEmpty()) {
+            throw InputError(dialect ? error.message() + "; with no dialect, " + advice : advice);
+        }
+        throw;
+    }
+}
+
 QString describeTimes(const std::variant<Cron, Interval>& times) {
     if (const auto* cron = std::get_if<Cron>(&times)) {
         return describeCron(*cron);
@@ -100,7 +112,7 @@ Schedule Schedule::parse(const QString& expression, std::optional<Dialect> diale
         rule.fixedDelay = readLength(word, argument);
         rule.timetable.times = Interval{1, 0};
     } else {
-        const ParsedCron parsed = parseCron(text, dialect);
+        const ParsedCron parsed = readCron(text, dialect);
         rule.timetable.times = parsed.cron;
         rule.warnings = parsed.warnings;
     }

@@ -68,7 +68,11 @@ Zone readZone(const QString& name) {
         throw InputError("cannot read the zone " + inQuotes(name) + ": there is no time zone data in " +
                          zoneFolder() + "; install tzdata");
     }
-    throw InputError("unknown zone " + inQuotes(name) + "; use an IANA name such as Europe/Berlin or UTC");
+    throw InputError(
+        "unknown zone " + inQuotes(name) + "; use an IANA name such as Europe/Berlin or UTC" +
+        (QDir(zoneFolder()).exists("US/Eastern")
+             ? ""
+             : ". An old name, such as US/Eastern or Asia/Calcutta, needs the package tzdata-legacy"));
 }
 
 } // namespace
@@ -89,6 +93,14 @@ QString zoneNamed(const QString& name) {
 
 QString hostZoneName() {
     return QString::fromUtf8(QTimeZone::systemTimeZoneId());
+}
+
+QString machineZoneName() {
+    if (const QString link = QFile::symLinkTarget("/etc/localtime"); link.contains("/zoneinfo/")) {
+        return link.section("/zoneinfo/", -1);
+    }
+    QFile named("/etc/timezone");
+    return named.open(QFile::ReadOnly) ? QString::fromUtf8(named.readLine()).trimmed() : "UTC";
 }
 
 } // namespace solocron

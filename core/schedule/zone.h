@@ -25,7 +25,10 @@ const Zone& loadZone(const QString& name);
 /// The zone's IANA name in its proper letter case. Throws InputError if there is no such zone.
 QString zoneNamed(const QString& name);
 
-/// The IANA name of this machine's zone.
+/// The IANA name of the user's zone: that of TZ, or else the machine's.
 QString hostZoneName();
+
+/// The machine's own, which its services follow.
+QString machineZoneName();
 
 } // namespace solocron

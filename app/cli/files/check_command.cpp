@@ -1,6 +1,7 @@
 #include "cli/shared/commands.h"
 #include "cli/shared/listing.h"
 #include "client/diagnosis/wording.h"
+#include "job/files/env_file.h"
 #include "job/files/job_file.h"
 #include "node/notify/target_trial.h"
 
@@ -49,7 +50,7 @@ void checkFiles(const CheckOptions& options) {
     QList<QJsonObject> keys;
     const auto keep = [&keys](const QJsonObject& job) { keys += job; };
     const JobSet set = loadJobs(options.paths, options.json ? keep : JobObserver());
-    for (const QString& warning : set.warnings) {
+    for (const QString& warning : set.warnings + warningsAboutVariables(set.jobs)) {
         printNotice("warning: " + warning);
     }
     if (options.sendTest) {

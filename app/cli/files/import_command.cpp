@@ -13,9 +13,7 @@ struct ImportOptions {
 
 void importFiles(ImportOptions options) {
     options.crontab.runOn = options.runOn == "all" ? RunOn::All : RunOn::One;
-    QList<Crontab> crontabs;
-    std::ranges::transform(options.files, std::back_inserter(crontabs), readCrontab);
-    const CrontabImport imported = importCrontabs(crontabs, options.crontab);
+    const CrontabImport imported = importCrontabs(readCrontabs(options.files), options.crontab);
     for (const QString& warning : imported.warnings) {
         printNotice("warning: " + warning);
     }

@@ -1,6 +1,7 @@
 #include "job/files/crontab.h"
 
-#include "job/files/crontab_line.h"
+#include "job/files/crontab_doubts.h"
+#include "job/files/env_file.h"
 #include "job/files/job_writer.h"
 #include "job/files/text_file.h"
 #include "job/keys/definition.h"
@@ -19,21 +20,6 @@ overlap = "allow"  # as in cron; "skip" lets one run end before the next starts
 max_late = "5m"  # cron does not make up for what it missed while it was down
 dir = "~"
 )";
-
-/// Why a variable that steers some cron has another effect here; empty for any other variable.
-QString caveatAbout(const CrontabVariable& variable) {
-    static const QMap<QString, QString> caveats{
-        {"MAILTO", "sends no mail by itself: each job below it has a notify line in a comment, which mails "
-                   "failures once you enable it and set SMTP_URL"},
-        {"CONTENT_TYPE", "has no equivalent: mail is always plain text in UTF-8"},
-        {"CONTENT_TRANSFER_ENCODING", "has no equivalent: mail is always plain text in UTF-8"},
-        {"RANDOM_DELAY", "delays nothing; spread is the nearest equivalent"},
-        {"LOGNAME", "is left out, since cron does not let a crontab change it"},
-        {"CRON_TZ", "sets the zone of the jobs below it, as in cronie; Debian's cron ignores it"}};
-    const bool turnsMailOff = variable.name == "MAILTO" && variable.value.isEmpty();
-    const QString caveat = turnsMailOff ? QString() : caveats.value(variable.name);
-    return caveat.isEmpty() ? caveat : variable.name + ' ' + caveat;
-}
 
 /// A name alone is a user of the mail server's machine. What is no address is left out.
 QStringList mailAddressesIn(const QString& list) {
@@ -62,13 +48,16 @@ QString offeredNotify(const QJsonObject& variables) {
 class CrontabImporter {
 public:
     explicit CrontabImporter(const CrontabOptions& options) : options_(options) {
-        const QString zone = zoneNamed(options.zone.isEmpty() ? hostZoneName() : options.zone);
+        const QString zone = zoneNamed(options.zone.isEmpty() ? machineZoneName() : options.zone);
         result_.toml = QString(importedDefaults).arg(zone, options.runOn == RunOn::All ? "all" : "one");
     }
 
     void add(const Crontab& crontab) {
         fileName_ = crontab.fileName;
         lineNumber_ = 0;
+        if (!crontab.whyIgnored.isEmpty()) {
+            warn("the file is left out: " + crontab.whyIgnored);
+        }
         variables_ = {{"SHELL", "/bin/sh"}, {"PATH", "/usr/bin:/bin"}};
         comment_.clear();
         for (const QString& line : withPlainLineEnds(crontab.text).split('\n')) {
@@ -88,8 +77,11 @@ private:
     void warn(const QString& message) { result_.warnings += atLine(fileName_, lineNumber_, message); }
 
     void addLine(const QString& line) {
+        const bool isText = !line.contains(QChar::ReplacementCharacter);
         if (line.startsWith('#')) {
-            addComment(line);
+            addComment(isText ? line : QString());
+        } else if (!isText) {
+            throw InputError("the text is not UTF-8; save the file as UTF-8");
         } else if (!line.isEmpty()) {
             const auto variable = readCrontabVariable(line);
             variable ? setVariable(*variable) : addEntry(readCrontabEntry(line, options_.system));
@@ -119,6 +111,10 @@ private:
         if (const QString caveat = caveatAbout(variable); !caveat.isEmpty()) {
             warn(caveat);
         }
+        if (const QString doubt = doubtAboutValue(variable.name, variable.value, variables_.keys());
+            !doubt.isEmpty()) {
+            warn(doubt + ", as under cron; write the value out in full");
+        }
         if (variable.name != "LOGNAME") {
             variables_.insert(variable.name, variable.value);
         }
@@ -133,22 +129,10 @@ private:
         const QString name = unusedName(nameForEntry(entry));
         const QJsonObject keys = keysFor(entry);
         const JobPtr job = defineJob(name, keys, Work::Own, {});
-        for (const QString& warning : job->schedule.warnings() + doubtsAbout(entry)) {
+        for (const QString& warning : job->schedule.warnings() + doubtsAbout(entry, options_.system)) {
             warn(warning);
         }
         result_.toml += '\n' + jobToToml(name, keys) + offeredNotify(variables_);
-    }
-
-    QStringList doubtsAbout(const CrontabEntry& entry) const {
-        QStringList doubts;
-        if (goesBeyondCron(entry.schedule)) {
-            doubts +=
-                "Debian's cron does not run a range that wraps, or a step without a range; Solocron does";
-        }
-        if (!options_.system && entry.command.simplified().startsWith("root ")) {
-            doubts += "the command starts with \"root\"; if that is a user column, use --system";
-        }
-        return doubts;
     }
 
     QString unusedName(const QString& name) {
@@ -163,6 +147,7 @@ private:
         const TextMap optionalKeys{{"description", comment_.join(' ')},
                                    {"user", entry.user},
                                    {"stdin", entry.input},
+                                   {"overlap", entry.isSingle ? "skip" : ""},
                                    {"shell", shell == "/bin/sh" ? "" : shell},
                                    {"dir", variables_["HOME"].toString()},
                                    {"zone", zone.isEmpty() ? zone : zoneNamed(zone)}};
@@ -187,8 +172,13 @@ private:
 
 } // namespace
 
-Crontab readCrontab(const QString& path) {
-    return {path, readTextFile(path, 4)};
+QList<Crontab> readCrontabs(const QStringList& paths) {
+    QList<Crontab> crontabs;
+    for (const QString& path : paths) {
+        const QString whyIgnored = whyCronIgnores(path, paths.size() > 1);
+        crontabs += {path, whyIgnored.isEmpty() ? readMostlyTextFile(path, 4) : QString(), whyIgnored};
+    }
+    return crontabs;
 }
 
 CrontabImport importCrontabs(const QList<Crontab>& crontabs, const CrontabOptions& options) {

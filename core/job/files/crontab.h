@@ -6,7 +6,10 @@ namespace solocron {
 
 struct Crontab {
     QString fileName;
+    /// Bytes that were not UTF-8 are U+FFFD, which only a comment may have.
     QString text;
+    /// If cron does not read the file, which then has no text.
+    QString whyIgnored;
 };
 
 struct CrontabOptions {
@@ -26,8 +29,8 @@ struct CrontabImport {
     QStringList warnings;
 };
 
-/// Throws InputError if the file cannot be read, is too large or is not UTF-8.
-Crontab readCrontab(const QString& path);
+/// Throws InputError if a file cannot be read, or is too large.
+QList<Crontab> readCrontabs(const QStringList& paths);
 
 /// One job for each line, as Debian's cron would run it. Throws InputError, naming the file and the line.
 CrontabImport importCrontabs(const QList<Crontab>& crontabs, const CrontabOptions& options);

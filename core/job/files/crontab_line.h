@@ -6,8 +6,8 @@
 
 namespace solocron {
 
-// The lines of a crontab, without blanks in front, as Debian's cron reads them. Both readers throw
-// InputError.
+// The lines of a crontab, without blanks in front, as Debian's cron reads them, or else cronie. Both readers
+// throw InputError.
 
 struct CrontabVariable {
     QString name;
@@ -15,11 +15,16 @@ struct CrontabVariable {
 };
 
 struct CrontabEntry {
+    QString writtenSchedule;
+    /// With one value for each of cronie's random ranges.
     QString schedule;
     QString user;
     QString command;
     /// What follows the first `%`.
     QString input;
+    bool wasCut = false;
+    /// It has the option -s: one run at a time.
+    bool isSingle = false;
 };
 
 /// Nothing if the line does not set a variable.

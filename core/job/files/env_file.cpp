@@ -1,9 +1,11 @@
 #include "job/files/env_file.h"
 
 #include "job/files/text_file.h"
+#include "schedule/wording.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <QSet>
 
 namespace solocron {
 namespace {
@@ -26,6 +28,26 @@ QString envValueOf(const QRegularExpressionMatch& entry) {
     }
     return entry.hasCaptured("double") ? unescapedEnvValue(entry.captured("double"))
                                        : entry.captured("bare").remove(comment).trimmed();
+}
+
+QStringList doubtsAboutValues(const TextMap& variables) {
+    QStringList doubts;
+    const QStringList names = variables.keys();
+    for (const auto& [name, value] : variables.asKeyValueRange()) {
+        if (const QString doubt = doubtAboutValue(name, value, names); !doubt.isEmpty()) {
+            doubts += doubt + "; write the value out in full, or set it in the command";
+        }
+    }
+    return doubts;
+}
+
+QStringList doubtsAboutEnvFile(const QString& path) {
+    try {
+        return doubtsAboutValues(readEnvFile(path));
+    } catch (const InputError& error) {
+        // The file may exist only on the nodes.
+        return QFileInfo(path).isReadable() ? QStringList{error.message()} : QStringList();
+    }
 }
 
 } // namespace
@@ -55,6 +77,43 @@ TextMap readEnvFile(const QString& path) {
         at = entry.capturedEnd();
     }
     return variables;
+}
+
+QString doubtAboutValue(const QString& name, const QString& value, const QStringList& others) {
+    static const QRegularExpression reference(R"(\$\{?([A-Za-z_]\w*)|(?:\A|:)(~)/|(\$\()[a-z]+[ )])");
+    static const QStringList usual{"PATH", "HOME", "USER", "LOGNAME", "PWD", "HOSTNAME", "SHELL", "LANG"};
+    for (const QRegularExpressionMatch& match : reference.globalMatch(value)) {
+        const QString named = match.captured(1);
+        if (named.isEmpty() || named == name || usual.contains(named) || others.contains(named)) {
+            const QString text = named.isEmpty() ? match.captured(2) + match.captured(3) : '$' + named;
+            return inQuotes(name) + " has " + inQuotes(text) + ", which stays as it is and is not expanded";
+        }
+    }
+    return {};
+}
+
+QStringList warningsAboutVariables(const std::vector<JobPtr>& jobs) {
+    QStringList warnings;
+    QSet<QString> seen;
+    const auto isNew = [&seen](const QString& text) {
+        return !seen.contains(text) && seen.insert(text) != seen.end();
+    };
+    for (const JobPtr& job : jobs) {
+        if (!job->command) {
+            continue;
+        }
+        const QString subject = "job " + inQuotes(job->name) + ": ";
+        for (const QString& doubt : doubtsAboutValues(job->command->env)) {
+            warnings += isNew(doubt) ? QStringList{subject + "in env, " + doubt} : QStringList();
+        }
+        if (const QString& path = job->command->envFile; !path.isEmpty() && isNew(path)) {
+            for (const QString& doubt : doubtsAboutEnvFile(path)) {
+                warnings +=
+                    subject + "in the env_file " + inQuotes(QFileInfo(path).fileName()) + ", " + doubt;
+            }
+        }
+    }
+    return warnings;
 }
 
 } // namespace solocron

@@ -5,6 +5,7 @@
 #include "job/files/size_budget.h"
 #include "job/files/text_file.h"
 #include "job/files/toml_reader.h"
+#include "job/files/unknown_keys.h"
 #include "job/keys/definition.h"
 #include "job/keys/keys.h"
 #include "job/keys/notify_keys.h"
@@ -85,6 +86,30 @@ private:
         throw InputError(atLine(fileName_, lineOfKey(root_, path), message));
     }
 
+    /// Names all of the file's at once. The jobs that have been read had none.
+    [[noreturn]] void refuseUnknownKeys() {
+        constexpr qsizetype most = 20;
+        QStringList faults;
+        const auto look = [&](const QStringList& place, const QString& subject, const toml::node& node) {
+            const QJsonObject own = faults.size() < most ? tomlToJson(node).toObject() : QJsonObject();
+            for (const UnknownKey& error : unknownKeysIn(own, most - faults.size())) {
+                faults += atLine(fileName_, lineOfKey(root_, place + error.path),
+                                 subject + error.message() +
+                                     (place.size() > 1 ? hintAboutDots(place.last(), own, error) : ""));
+            }
+        };
+        if (const toml::node* defaults = root_.get("defaults")) {
+            look({"defaults"}, "defaults: ", *defaults);
+        }
+        if (toml::table* jobs = root_["jobs"].as_table()) {
+            for (const auto& [key, node] : inWrittenOrder(*jobs)) {
+                const QString name = QString::fromStdString(std::string(key->str()));
+                look({"jobs", name}, "job " + inQuotes(name) + ": ", *node);
+            }
+        }
+        throw InputError(faults.join(". "));
+    }
+
     void readTopLevel() {
         defaults_ = {};
         defaultValues_ = {};
@@ -123,6 +148,8 @@ private:
         defaults_ = tomlToJson(node).toObject();
         try {
             defaultValues_ = readKeys(defaults_);
+        } catch (const UnknownKey&) {
+            refuseUnknownKeys();
         } catch (const KeyError& error) {
             refuse(QStringList{"defaults"} + error.path, "defaults: " + error.message());
         }
@@ -148,13 +175,15 @@ private:
         }
     }
 
-    JobPtr define(const QString& name, const QJsonObject& own, const QJsonObject& keys) const {
+    JobPtr define(const QString& name, const QJsonObject& own, const QJsonObject& keys) {
         try {
             return defineJob(name, keys, Work::Own, folder_, &defaultValues_);
+        } catch (const UnknownKey&) {
+            refuseUnknownKeys();
         } catch (const KeyError& error) {
             const bool isInherited = !error.path.isEmpty() && !own.contains(error.path.first());
             refuse((isInherited ? QStringList{"defaults"} : QStringList{"jobs", name}) + error.path,
-                   "job " + inQuotes(name) + ": " + error.message() + hintAboutDots(name, own, error));
+                   "job " + inQuotes(name) + ": " + error.message());
         }
     }
 

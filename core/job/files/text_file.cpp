@@ -25,6 +25,9 @@ QByteArray readUpTo(const QString& path, qint64 limitMiB) {
     if (!opened || file.error() != QFile::NoError) {
         throw InputError(atLine(path, 0, "cannot read the file: " + file.errorString()));
     }
+    if (bytes.contains('\0')) {
+        throw InputError(atLine(path, 0, "the file is UTF-16, or not text at all; save it as UTF-8"));
+    }
     return bytes;
 }
 
@@ -36,9 +39,6 @@ QString atLine(const QString& fileName, qint64 line, const QString& message) {
 
 QString readTextFile(const QString& path, qint64 limitMiB) {
     const QByteArray bytes = readUpTo(path, limitMiB);
-    if (bytes.contains('\0')) {
-        throw InputError(atLine(path, 0, "the file is UTF-16, or not text at all; save it as UTF-8"));
-    }
     QStringDecoder decode(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
     QString text = decode(bytes);
     if (decode.hasError()) {
@@ -46,6 +46,10 @@ QString readTextFile(const QString& path, qint64 limitMiB) {
         throw InputError(atLine(path, line, "the text is not UTF-8; save the file as UTF-8"));
     }
     return text;
+}
+
+QString readMostlyTextFile(const QString& path, qint64 limitMiB) {
+    return QString::fromUtf8(readUpTo(path, limitMiB));
 }
 
 QString withPlainLineEnds(QString text) {

@@ -1,5 +1,6 @@
 #include "job/keys/setting.h"
 
+#include "job/keys/nearest_key.h"
 #include "schedule/duration.h"
 #include "schedule/wording.h"
 
@@ -7,33 +8,8 @@
 #include <QJsonObject>
 #include <QUrl>
 
-#include <numeric>
-
 namespace solocron {
 namespace {
-
-qsizetype editDistance(QStringView from, QStringView to) {
-    std::vector<qsizetype> row(to.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const QChar character : from) {
-        qsizetype diagonal = row[0]++;
-        for (qsizetype i = 1; i <= to.size(); ++i) {
-            const qsizetype replaced = diagonal + (character == to[i - 1] ? 0 : 1);
-            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
-        }
-    }
-    return row.back();
-}
-
-/// A key that holds the word whole, as `keep_runs` does `keep`, beats one that is merely short.
-QString nearestOf(const QStringList& known, const QString& word) {
-    const QString lower = word.left(40).toLower();
-    return *std::ranges::min_element(known, {}, [&](const QString& key) {
-        const qsizetype distance = editDistance(lower, key);
-        const bool isPart = lower.size() > 2 && (key.contains(lower) || lower.contains(key));
-        return std::pair(isPart ? std::min<qsizetype>(distance, 2) : distance, key.left(1) != lower.left(1));
-    });
-}
 
 /// Of a URL with placeholders, only the start can be judged.
 bool mayBeUrl(const QString& url, const QStringList& schemes) {
@@ -191,8 +167,10 @@ void Setting::refuseAsNotLiteral(const QString& complaint) const {
 }
 
 void Setting::refuseAsUnknown(const QStringList& known) const {
-    throw KeyError(path_, "unknown key " + inQuotes(path_.join('.')) + "; the nearest known key is " +
-                              inQuotes(nearestOf(known, key())));
+    const QString nearest = nearestKey(known, key());
+    throw UnknownKey(path_,
+                     "unknown key " + inQuotes(path_.join('.')) +
+                         (nearest.isEmpty() ? QString() : "; the nearest known key is " + inQuotes(nearest)));
 }
 
 } // namespace solocron

@@ -16,6 +16,11 @@ public:
     QStringList path;
 };
 
+class UnknownKey : public KeyError {
+public:
+    using KeyError::KeyError;
+};
+
 /// The key wants a number or a boolean, and has something else.
 class NotLiteral : public KeyError {
 public:
