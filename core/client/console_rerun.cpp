@@ -39,7 +39,7 @@ const Run* lastUnsuccessful(const std::vector<Run>& newestFirst, const std::opti
         const bool wasCalledOff =
             run.outcome == Outcome::Cancelled && run.cause == Cause::Trigger && !run.startedAt;
         return isFinal(run.outcome) && run.outcome != Outcome::Succeeded && !wasCalledOff &&
-               !(wentWrong && run.outcome == Outcome::Skipped) && !isMended(run, newestFirst);
+               (!wentWrong || run.outcome != Outcome::Skipped) && !isMended(run, newestFirst);
     });
     return found == newestFirst.end() ? nullptr : &*found;
 }

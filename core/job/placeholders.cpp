@@ -56,8 +56,8 @@ bool isJsonTemplate(QString body) {
 
 } // namespace
 
-Placeholders::Placeholders(TextMap facts, QProcessEnvironment environment)
-    : facts_(std::move(facts)), environment_(std::move(environment)) {}
+Placeholders::Placeholders(TextMap facts, const QProcessEnvironment& environment)
+    : facts_(std::move(facts)), environment_(environment) {}
 
 QString Placeholders::fill(const QString& text, const Quote& quote) const {
     QString filled;

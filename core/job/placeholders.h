@@ -17,7 +17,7 @@ namespace solocron {
 class Placeholders {
 public:
     explicit Placeholders(TextMap facts = {},
-                          QProcessEnvironment environment = QProcessEnvironment::systemEnvironment());
+                          const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
 
     QString inText(const QString& text) const;
     QString inUrl(const QString& url) const;

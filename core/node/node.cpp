@@ -285,12 +285,7 @@ void Node::onReady(std::function<void()> listener) {
 
 void Node::resume(const std::vector<run::Resumption>& runs) {
     for (const run::Resumption& earlier : runs) {
-        const std::optional<Run> run = store::parseRun(earlier.record);
-        const EntryPtr entry = run ? impl_->book.find(run->job) : nullptr;
-        if (!entry || !run->startedAt || !run->fencingToken || impl_->runs.all().contains(run->id)) {
-            throw InputError("hello: resume has a ticket twice, or one that is for none of its jobs");
-        }
-        impl_->runs.resume(entry, *run, earlier);
+        impl_->runs.resume(impl_->book, earlier);
     }
     impl_->dispatcher.freeUnstartedRuns();
     // The dead process's last claim may still be on its way to Redis.
@@ -299,7 +294,12 @@ void Node::resume(const std::vector<run::Resumption>& runs) {
 }
 
 QString Node::whyOutOfTouch() const {
-    return impl_->whyOutOfTouch();
+    const QString why = impl_->whyOutOfTouch();
+    return why.isEmpty() && impl_->runs.isRenewalOverdue() ? "Redis is slow to renew a lease" : why;
+}
+
+bool Node::hasUnrecordedRuns() const {
+    return !impl_->runs.all().isEmpty();
 }
 
 void Node::setHindrance(const QString& hindrance) {

@@ -42,8 +42,9 @@ public:
 
     /// Takes over from an earlier process of the same holder, before the event loop runs. Throws InputError.
     void resume(const std::vector<run::Resumption>& runs);
-    /// Empty while it can renew leases, even if it is stopping.
+    /// Empty while it renews its leases in good time, even if it is stopping.
     QString whyOutOfTouch() const;
+    bool hasUnrecordedRuns() const;
     /// While there is one, the node claims nothing and shows it as its error.
     void setHindrance(const QString& hindrance);
     /// After stop().

@@ -31,7 +31,9 @@ Result failureToStart(const std::exception_ptr& error) {
 }
 
 void Results::post(const QString& runId, Result result) {
-    result.finishedAt = BootClock::now();
+    if (result.finishedAt == BootTime()) {
+        result.finishedAt = BootClock::now();
+    }
     std::unique_lock lock(mutex_);
     waiting_.emplace_back(runId, std::move(result));
     if (waiting_.size() == 1) {

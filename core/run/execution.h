@@ -45,7 +45,7 @@ class Results {
 public:
     explicit Results(Runner::Finished deliver) : deliver_(std::move(deliver)) {}
 
-    /// Stamps the result with the time.
+    /// Stamps the result with the time, unless it has one.
     void post(const QString& runId, Result result);
 
 private:

@@ -16,7 +16,8 @@ class Application;
 
 /// A run that is going in an application, and whose node has died.
 struct Resumption {
-    QByteArray record;
+    /// As in its Request.
+    QByteArray memento;
     BootTime startedAt;
     /// How many bytes of output have gone to earlier nodes.
     qint64 printed = 0;
@@ -34,8 +35,8 @@ struct Request {
     /// For `exec`: the command shares this process's standard input, output and error, and its
     /// environment has no facts of a run.
     bool passThrough = false;
-    /// The running record, for an application's ticket.
-    QByteArray record;
+    /// What a later node needs to take the run over. An application keeps it.
+    QByteArray memento;
     std::optional<Resumption> resumed;
 };
 

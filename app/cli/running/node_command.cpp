@@ -234,11 +234,9 @@ void runWorker(const NodeFlags& flags) {
     qInstallMessageHandler(log::qtMessage);
     const log::Background background;
     run::allowDescriptors(512);
-    if (!node::serveApplication(flags.workerDescriptor.value_or(STDIN_FILENO),
-                                flags.workerDescriptor.value_or(STDOUT_FILENO),
-                                std::bind_front(workerOptions, flags))) {
-        throw Exit{2};
-    }
+    throw Exit{node::serveApplication(flags.workerDescriptor.value_or(STDIN_FILENO),
+                                      flags.workerDescriptor.value_or(STDOUT_FILENO),
+                                      std::bind_front(workerOptions, flags))};
 }
 
 void addNodeCommand(CLI::App& app) {

@@ -10,7 +10,10 @@ CLI::Option* addParsed(CLI::App& command, const char* name, std::function<void(c
         try {
             read(QString::fromStdString(values.front()));
         } catch (const InputError& error) {
-            throw InputError(QString("%1: %2").arg(name, error.message()));
+            // With its own value missing, an option takes the next word, which may hold a password.
+            const bool isUrl = values.front().find("://") != std::string::npos;
+            throw InputError(
+                QString("%1: %2").arg(name, isUrl ? "a URL is no value for it" : error.message()));
         }
         return true;
     };

@@ -53,6 +53,10 @@ QStringList outdatedIn(const Table& table, const QHash<QString, QString>& digest
     return outdated;
 }
 
+bool isInInitialDelay(const store::TableEntry& entry, const JobStatus& job) {
+    return !entry.labelsMatch && job.definition->labels.isEmpty() && entry.digest == job.digest;
+}
+
 } // namespace
 
 QString pausedReason(const Pause& pause) {
@@ -66,10 +70,16 @@ QString pausedReason(const Pause& pause) {
     return pause.reason.isEmpty() ? reason : reason + ": " + pause.reason;
 }
 
+bool awaitsInitialDelay(const JobStatus& job, const Fleet& fleet) {
+    return std::ranges::any_of(fleet.members, [&](const Member& member) {
+        const auto entry = member.table->entries.constFind(job.name);
+        return member.takesWork() && entry != member.table->entries.cend() && isInInitialDelay(*entry, job);
+    });
+}
+
 QString obstacleOf(const Member& member, const store::TableEntry& entry, const JobStatus& job) {
     if (!entry.labelsMatch) {
-        const bool needsNone = job.definition->labels.isEmpty() && entry.digest == job.digest;
-        return needsNone ? "is in its initial delay" : "lacks the labels";
+        return isInInitialDelay(entry, job) ? "is in its initial delay" : "lacks the labels";
     }
     switch (member.state) {
     case NodeState::Stopped:
@@ -111,6 +121,9 @@ QString unservedReason(const JobStatus& job, const Fleet& fleet) {
 }
 
 QString remedyForUnserved(const JobStatus& job, const Fleet& fleet) {
+    if (awaitsInitialDelay(job, fleet)) {
+        return "it will run once that has passed";
+    }
     for (const Member& member : fleet.members) {
         const auto entry = member.table->entries.constFind(job.name);
         if (member.drained && member.state == NodeState::Draining && entry != member.table->entries.cend() &&

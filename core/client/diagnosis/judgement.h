@@ -23,6 +23,9 @@ QString obstacleOf(const Member& member, const store::TableEntry& entry, const J
 /// Why no node is eligible for the job, as a clause.
 QString unservedReason(const JobStatus& job, const Fleet& fleet);
 
+/// A node that is up will take the job once its application's initial delay has passed.
+bool awaitsInitialDelay(const JobStatus& job, const Fleet& fleet);
+
 /// What would let an unserved job run, as a clause.
 QString remedyForUnserved(const JobStatus& job, const Fleet& fleet);
 

@@ -41,7 +41,10 @@ void judgeAlone(JobCase& jobCase, const Fleet& fleet) {
         conclude(jobCase, Health::Paused,
                  {QString("%1; `solocron resume %2` ends that").arg(job.reason, target)});
     } else if (job.state == JobState::Unserved) {
-        conclude(jobCase, Health::Unserved, {job.reason + "; " + remedyForUnserved(job, fleet), {}, true});
+        if (!awaitsInitialDelay(job, fleet)) {
+            conclude(jobCase, Health::Unserved,
+                     {job.reason + "; " + remedyForUnserved(job, fleet), {}, true});
+        }
     } else if (!group.slowRun.isEmpty()) {
         conclude(jobCase, Health::Stuck, waitBehindSlowRuns(job, group));
     } else if (const std::optional<Symptom> stuck = stuckFiringsOf(jobCase, fleet)) {

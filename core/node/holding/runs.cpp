@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "job/parameters.h"
 #include "run/worker/application.h"
+#include "store/records.h"
 #include "store/session/will.h"
 
 namespace solocron::node {
@@ -107,10 +108,17 @@ void Runs::start(HeldRun& held) {
 }
 
 // How much of the lease is left is unknown here. The application stops a run that has long had no node.
-void Runs::resume(const EntryPtr& entry, Run run, const run::Resumption& earlier) {
+void Runs::resume(const JobBook& book, const run::Resumption& earlier) {
+    const QByteArray epoch = earlier.memento.left(earlier.memento.indexOf(' '));
+    const QByteArray record = earlier.memento.mid(epoch.size() + 1);
+    const std::optional<Run> run = store::parseRun(record);
+    const EntryPtr entry = run ? book.find(run->job) : nullptr;
+    if (!entry || !run->startedAt || !run->fencingToken || held_.contains(run->id)) {
+        throw InputError("hello: resume has a ticket twice, or one that is for none of its jobs");
+    }
+    link_.session.inherit(*run, epoch, earlier.startedAt);
     const BootTime now = BootClock::now();
-    link_.session.assumeClock(*run.startedAt, earlier.startedAt);
-    const HeldPtr held = hold(entry, {std::move(run), earlier.record}, now);
+    const HeldPtr held = hold(entry, {*run, record}, now);
     held->lock = lockOf(*held, link_.store.redis());
     if (held->lock) {
         held->lock->assumeHeld(std::chrono::floor<Duration>(now - earlier.startedAt));
@@ -128,8 +136,16 @@ void Runs::launch(HeldRun& held, std::optional<run::Resumption> earlier) {
                    .run = held.run,
                    .callback = held.entry->callback(),
                    .deadline = mayOutlast ? std::nullopt : std::optional(held.trustedUntil()),
-                   .record = held.record,
+                   .memento = link_.options.application != nullptr ? link_.session.epoch() + ' ' + held.record
+                                                                   : QByteArray(),
                    .resumed = std::move(earlier)});
+}
+
+bool Runs::isRenewalOverdue() const {
+    return std::ranges::any_of(held_, [now = BootClock::now()](const HeldPtr& held) {
+        const auto left = held->trustedUntil() - now;
+        return held->phase == HeldRun::Phase::Going && left > 0ms && left < shortestLease(*held->job) / 2;
+    });
 }
 
 void Runs::forget(const HeldRun& held) {

@@ -68,7 +68,10 @@ public:
     void admit(const EntryPtr& entry, store::Grant grant, BootTime claimedAt);
     void start(HeldRun& held);
     /// Takes over a run that is going in the application, and renews its lease at once.
-    void resume(const EntryPtr& entry, Run run, const run::Resumption& earlier);
+    /// Throws InputError.
+    void resume(const JobBook& book, const run::Resumption& earlier);
+    /// Whether a run that is still trusted has under half of its lease left.
+    bool isRenewalOverdue() const;
     /// Ends a run that has not started.
     void abandon(const HeldPtr& held, Outcome outcome, const QString& reason);
     void cancel(const QString& runId, const QString& reason);

@@ -38,6 +38,12 @@ Task<> Recovery::joinAndRestore() {
     redisWasAway_ = redisWasAway_ || link_.isAway();
     const bool isRecovering = co_await link_.session.join(redisWasAway_, peers_.keys());
     link_.redisAnswered();
+    if (!link_.phase.hasEverJoined() && link_.session.hasInheritedLoss()) {
+        knowsOnlyItsRuns_ = true;
+        link_.phase.joined();
+        link_.phase.redisForgot();
+        co_return;
+    }
     // A new node has nothing to put back, and waits until the others have done so.
     if (isRecovering && !link_.phase.isRestoring()) {
         join_.runAt(BootClock::now() + 100ms);
@@ -99,7 +105,10 @@ Task<> Recovery::reportBack() {
     const Instant knownFrom =
         std::max(queues_.completeAt().value_or(Instant()) - spreadOfReads, runs_.taken().completeFrom());
     const std::vector<store::Memory> done{{"done", {}, QByteArray::number(epochMs(knownFrom))}};
-    co_await store::restore(&link_.session, done);
+    if (!knowsOnlyItsRuns_) {
+        co_await store::restore(&link_.session, done);
+    }
+    knowsOnlyItsRuns_ = false;
     log::info("put back this node's jobs, cursors, pauses and leases");
     link_.phase.restored();
 }

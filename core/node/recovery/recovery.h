@@ -30,6 +30,9 @@ private:
     const QueueMemory& queues_;
     /// Holder → when it was first found gone.
     QHash<QString, std::optional<Instant>> peers_;
+    /// It took over from a process that died with its cursors, so what that one may have started stays in
+    /// doubt.
+    bool knowsOnlyItsRuns_ = false;
     bool isDrained_ = false;
     bool redisWasAway_ = false;
     std::vector<std::pair<QByteArray, QByteArray>> pauses_;

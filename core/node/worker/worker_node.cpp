@@ -18,8 +18,7 @@ WorkerNode::WorkerNode(run::Channel& channel, const run::Hello& hello, const Opt
       application_(channel, hello.pid), requests_(channel, options),
       node_(nodeOptions(options), {}, {}, std::move(stopped)),
       pulse_(channel, application_,
-             {[this] { return isShuttingDown_ ? node_.whyOutOfTouch() : node_.whyNotReady(); },
-              std::bind_front(&WorkerNode::frozenChanged, this)}),
+             {[this] { return whyNotReady(); }, std::bind_front(&WorkerNode::frozenChanged, this)}),
       nextDelayEnds_([this] { offerJobs(); }),
       graceEnds_([this] { node_.cancelRuns("its application stopped, and the grace period had passed"); }),
       waitForExitEnds_([this] { shutDown({}); }) {
@@ -43,6 +42,11 @@ Options WorkerNode::nodeOptions(const Options& given) {
     Options options = identity_.appliedTo(given);
     options.application = &application_;
     return options;
+}
+
+QString WorkerNode::whyNotReady() const {
+    const QString why = node_.whyOutOfTouch();
+    return why.isEmpty() && !isShuttingDown_ ? node_.whyNotReady() : why;
 }
 
 void WorkerNode::offerJobs() {

@@ -17,9 +17,11 @@ public:
 
     void take(const QString& type, const QJsonObject& message);
     void channelClosed();
+    bool hasUnrecordedRuns() const { return node_.hasUnrecordedRuns(); }
 
 private:
     Options nodeOptions(const Options& given);
+    QString whyNotReady() const;
     void offerJobs();
     void shutDown(const QJsonValue& graceMs);
     void applicationExited();

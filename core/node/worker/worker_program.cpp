@@ -37,12 +37,13 @@ public:
         };
     }
 
-    bool run() {
+    int run() {
         loop_.exec();
         if (refusal_) {
             channel_.send("refused", refusalOf(refusal_));
+            return 2;
         }
-        return !refusal_;
+        return node_->hasUnrecordedRuns() ? 1 : 0;
     }
 
 private:
@@ -77,7 +78,7 @@ private:
     std::optional<WorkerNode> node_;
 };
 
-bool serveApplication(int input, int output, const OptionsReader& readOptions) {
+int serveApplication(int input, int output, const OptionsReader& readOptions) {
     return WorkerProgram(input, output, readOptions).run();
 }
 

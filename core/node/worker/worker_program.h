@@ -9,8 +9,8 @@ namespace solocron::node {
 /// Reads a hello's `arguments`. Throws InputError.
 using OptionsReader = std::function<Options(const QStringList& arguments)>;
 
-/// Is an application's node, on these descriptors, until that has stopped. False if it has sent `refused`.
+/// Is an application's node, on these descriptors, until that has stopped. Gives the exit status.
 /// Throws Error if a descriptor is not open.
-bool serveApplication(int input, int output, const OptionsReader& readOptions);
+int serveApplication(int input, int output, const OptionsReader& readOptions);
 
 } // namespace solocron::node

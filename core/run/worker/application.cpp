@@ -20,7 +20,7 @@ QJsonObject startMessageOf(const Request& request) {
                         {"scheduled_at", epochMs(run.scheduledAt)},
                         {"shard", run.shard.value_or(0)},
                         {"shards", request.job->shards},
-                        {"ticket", ticketOf(request.record, BootClock::now())}};
+                        {"ticket", ticketOf(request.memento, BootClock::now())}};
     if (!run.key.isEmpty()) {
         message.insert(u"key", run.key);
     }
@@ -109,7 +109,9 @@ void Application::take(const QString& type, const QJsonObject& message) {
         return;
     }
     if (type == u"end") {
-        call->end(resultOfEnd(message[u"error"]));
+        Result result = resultOfEnd(message[u"error"]);
+        result.finishedAt = BootClock::now() - Duration(std::max(0, message[u"ago_ms"].toInt()));
+        call->end(std::move(result));
     } else if (type == u"output") {
         call->print(message[u"text"].toString().toUtf8());
     } else if (type == u"progress") {

@@ -34,8 +34,11 @@ void Pulse::tick() {
     alarm_.set(BootClock::now() + pulseInterval);
     if (unansweredFor_) {
         // The answer may be behind a flood of output.
-        if (*unansweredFor_ < ticksUntilFrozen && !channel_.hasUnread() &&
-            ++*unansweredFor_ == ticksUntilFrozen) {
+        if (unansweredFor_ == ticksUntilFrozen || channel_.hasUnread()) {
+            return;
+        }
+        ++*unansweredFor_;
+        if (unansweredFor_ == ticksUntilFrozen) {
             listener_.onFrozenChanged(true);
         }
         return;

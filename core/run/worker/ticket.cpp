@@ -4,8 +4,8 @@
 
 namespace solocron::run {
 
-QString ticketOf(const QByteArray& record, BootTime startedAt) {
-    return QString::number(startedAt.time_since_epoch().count()) + ' ' + QString::fromUtf8(record);
+QString ticketOf(const QByteArray& memento, BootTime startedAt) {
+    return QString::number(startedAt.time_since_epoch().count()) + ' ' + QString::fromUtf8(memento);
 }
 
 Resumption readTicket(const QString& ticket) {
@@ -13,7 +13,7 @@ Resumption readTicket(const QString& ticket) {
     if (startedAt <= BootTime() || startedAt > BootClock::now()) {
         throw InputError("hello: resume has a ticket that no node on this machine gave");
     }
-    return {.record = ticket.section(' ', 1).toUtf8(), .startedAt = startedAt};
+    return {.memento = ticket.section(' ', 1).toUtf8(), .startedAt = startedAt};
 }
 
 } // namespace solocron::run

@@ -5,9 +5,9 @@
 /// A ticket is what an application keeps for a run, so that the next node can take the run over.
 namespace solocron::run {
 
-QString ticketOf(const QByteArray& record, BootTime startedAt);
+QString ticketOf(const QByteArray& memento, BootTime startedAt);
 
-/// Fills in the record and the start. Throws InputError.
+/// Fills in the memento and the start. Throws InputError.
 Resumption readTicket(const QString& ticket);
 
 } // namespace solocron::run

@@ -30,13 +30,24 @@ NodeSession::NodeSession(Store& store, Store& bulkStore, QString name, Notices n
     : store_(store), bulkStore_(bulkStore), holder_(holder.id.isEmpty() ? randomId() : holder.id),
       inheritedRequests_(holder.lastRequest), name_(std::move(name)), notices_(std::move(notices)) {}
 
+void NodeSession::inherit(const Run& run, const QByteArray& epoch, BootTime givenAt) {
+    clock_.observe(run.startedAt->time_since_epoch(), givenAt, givenAt);
+    if (*run.fencingToken > lastDrawn_) {
+        lastDrawn_ = *run.fencingToken;
+        epoch_ = inheritedEpoch_ = epoch;
+    }
+}
+
 Task<bool> NodeSession::join(bool redisWasAway, QStringList peers) {
     QByteArrayList arguments{randomId().toUtf8(), flag(redisWasAway)};
     for (const QString& peer : peers) {
         arguments.append(peer.toUtf8());
     }
-    forgottenUntil_ = lastDrawn_;
+    const qint64 drawnBefore = lastDrawn_;
     const redis::Reply reply = co_await run("node/join", arguments);
+    if (epoch_ != inheritedEpoch_ || epoch_ != reply[0].bytes) {
+        forgottenUntil_ = drawnBefore;
+    }
     const bool isRecovering = reply[1].number() == 1;
     // A newcomer has nothing to put back, and joins once the others have.
     if (!isRecovering || !epoch_.isEmpty()) {

@@ -50,8 +50,11 @@ public:
     const QString& holder() const { return holder_; }
     const QString& name() const { return name_; }
     const RedisClock& clock() const { return clock_; }
-    /// Before Redis has answered: its clock showed at least this at that moment.
-    void assumeClock(Instant shown, BootTime at) { clock_.observe(shown.time_since_epoch(), at, at); }
+    const QByteArray& epoch() const { return epoch_; }
+    /// Before join(): an earlier process of this holder was given this run in that epoch, by `givenAt`.
+    void inherit(const Run& run, const QByteArray& epoch, BootTime givenAt);
+    /// Redis has lost data since the latest of those runs was given.
+    bool hasInheritedLoss() const { return !inheritedEpoch_.isEmpty() && inheritedEpoch_ != epoch_; }
     qint64 inheritedRequests() const { return inheritedRequests_; }
     /// Redis may have forgotten the runs with tokens up to this.
     qint64 forgottenUntil() const { return forgottenUntil_; }
@@ -86,6 +89,7 @@ private:
     QString name_;
     Notices notices_;
     QByteArray epoch_;
+    QByteArray inheritedEpoch_;
     qint64 lastDrawn_ = 0;
     qint64 forgottenUntil_ = 0;
     RedisClock clock_;

@@ -87,6 +87,10 @@ private Q_SLOTS:
         row(work(), R"({"pid":0})", "no process with the pid 0");
         row(work(), R"({"cluster":{"notfy":1}})", R"(cluster: unknown key "notfy")");
         row(work(), R"({"arguments":["--url=secret"]})", "a worker has no option --url");
+        row(work(),
+            R"({"arguments":["--slots","redis:/)"
+            R"(/:secret@x"]})",
+            "--slots: a URL is no value");
         row(work(), R"({"session":"mine"})", "session is not one");
     }
 
@@ -177,6 +181,26 @@ private Q_SLOTS:
         QCOMPARE(cluster.records("work").size(), 2U);
     }
 
+    void theNextNodeTakesBackWhatRedisForgotMeanwhile() {
+        Cluster cluster("");
+        FakeApplication application(cluster.url(),
+                                    R"([{"name":"work","keys":{"lock":"classic"}},{"name":"other"}])");
+        application.join();
+        const QJsonObject going = begin(cluster, application);
+        cluster.trigger("other");
+        const QJsonObject ended = application.next("start");
+        application.killNode();
+        cluster.redis().call({"FLUSHALL"});
+        application.startNode(
+            {QJsonObject{{"ticket", going["ticket"]}}, QJsonObject{{"ticket", ended["ticket"]}}});
+        application.send("end", {{"run", ended["run"]}, {"error", "out of paper"}, {"ago_ms", 3'600'000}});
+
+        const Run failed = cluster.awaitRecords("other", Outcome::Failed).front();
+        QCOMPARE(failed.finishedAt, failed.startedAt);
+        QCOMPARE(cluster.awaitRunning("work").id, going["run"].toString());
+        QVERIFY(exists(cluster, "classic") && !application.has("stop"));
+    }
+
     void aRunThatTheApplicationNeverHeardOfIsLost() {
         Cluster cluster("");
         FakeApplication application(cluster.url(), work(R"({"rerun_lost":true,"lease":"10m"})"));
@@ -234,6 +258,17 @@ private Q_SLOTS:
         cluster.awaitRecords("work", Outcome::Succeeded);
     }
 
+    void aNodeIsNotReadyOnceHalfOfALeaseIsGone() {
+        Cluster cluster("");
+        FakeApplication application(cluster.url(), work(R"({"lease":"4s"})"));
+        application.join();
+        begin(cluster, application);
+        cluster.redis().freeze();
+        application.next("stop");
+        QVERIFY(!application.isReady());
+        cluster.redis().thaw();
+    }
+
     void shutdownStopsRunsAfterTheGracePeriod() {
         Cluster cluster("");
         FakeApplication application(cluster.url(), work());
@@ -274,6 +309,7 @@ private Q_SLOTS:
         QCOMPARE(application.next("start")["job"], "soon");
         QVERIFY(cluster.now() - begun >= 1s);
         QVERIFY(cluster.running("late").empty());
+        QCOMPARE(QProcess::execute(programPath("solocron"), {"status", "--redis", cluster.url()}), 0);
     }
 
     void theChannelMayBeAnInheritedSocket() {
