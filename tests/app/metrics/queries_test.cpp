@@ -51,8 +51,11 @@ private Q_SLOTS:
         const NodeProcess& node = cluster.startNode("a", listening);
         cluster.trigger("bad");
         cluster.trigger("worse");
-        EVENTUALLY((served_ = Scrape(node).text).contains("\nsolocron_job_health{") &&
-                   served_.contains("\nsolocron_job_queued_runs{"));
+        await("the jobs' gauges", [&] {
+            served_ = Scrape(node).text;
+            return served_.contains("\nsolocron_job_health{") &&
+                   served_.contains("\nsolocron_job_queued_runs{");
+        });
     }
 
     void queriesNameOnlyRealMetricsAndLabels_data() {

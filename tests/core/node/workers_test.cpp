@@ -183,8 +183,8 @@ private Q_SLOTS:
 
     void theNextNodeTakesBackWhatRedisForgotMeanwhile() {
         Cluster cluster("");
-        FakeApplication application(cluster.url(),
-                                    R"([{"name":"work","keys":{"lock":"classic"}},{"name":"other"}])");
+        FakeApplication application(
+            cluster.url(), R"([{"name":"work","keys":{"lock":{"key":"classic"}}},{"name":"other"}])");
         application.join();
         const QJsonObject going = begin(cluster, application);
         cluster.trigger("other");

@@ -14,6 +14,7 @@ class GroupTest : public QObject {
 
     static std::vector<JobPtr> members(int count, int limit = 1) {
         std::vector<JobPtr> jobs;
+        jobs.reserve(count);
         for (int i = 0; i < count; ++i) {
             jobs.push_back(member(QString("j%1").arg(i), limit));
         }
@@ -49,6 +50,7 @@ private Q_SLOTS:
         a.load(a.jobs);
         rig.setTime(first);
         std::vector<store::Claim> claims;
+        claims.reserve(a.jobs.size());
         for (const JobPtr& job : a.jobs) {
             claims.push_back({job, first, {first, first, 1}, true, first + 10s});
         }
