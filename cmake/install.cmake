@@ -10,12 +10,15 @@ function(solocron_install_program name component)
             ${packaging}/help-to-roff.awk ${packaging}/manual-end.roff
         VERBATIM)
     add_custom_target(${name}-manual ALL DEPENDS ${manual})
+    add_dependencies(solocron_programs ${name}-manual)
     install(TARGETS ${name} COMPONENT ${component})
     install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
     install(FILES ${packaging}/completion.bash RENAME ${name}
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
 endfunction()
 
+# What scripts/build makes is enough to install.
+add_dependencies(solocron_programs solocron_embed)
 install(TARGETS solocron-guard solocron-release COMPONENT node)
 install(TARGETS solocron_embed EXPORT solocron LIBRARY COMPONENT library NAMELINK_COMPONENT headers)
 
