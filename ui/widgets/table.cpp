@@ -33,6 +33,11 @@ Table::Table(TableModel& model) : model_(model), hold_(new PointerHold(viewport(
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setUpHeaders();
     connect(&model, &TableModel::updated, this, &Table::deselectRowsThatAreGone);
+    connect(&model, &TableModel::updated, this, [this, showsNote = false]() mutable {
+        if (std::exchange(showsNote, model_.isUnsettled()) != model_.isUnsettled()) {
+            viewport()->update();
+        }
+    });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &Table::selectionEdited);
 }
 
@@ -42,6 +47,7 @@ void Table::setUpHeaders() {
     verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 13);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setTextElideMode(Qt::ElideRight);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     setSortingEnabled(true);
     QList<int> weights;
@@ -77,7 +83,6 @@ void Table::deselectRowsThatAreGone() {
     if (!model_.isUnsettled()) {
         return;
     }
-    viewport()->update();
     QItemSelection gone;
     for (const QItemSelectionRange& range : selectionModel()->selection()) {
         for (int row = range.top(); row <= range.bottom(); ++row) {
@@ -171,6 +176,27 @@ void Table::paintEvent(QPaintEvent* event) {
         if (!model_.matches(row)) {
             paintOverRow(painter, row);
         }
+    }
+    if (model_.isUnsettled()) {
+        paintHeldNote(painter);
+    }
+}
+
+/// Without it, a list whose newest rows wait at its end would pass for up to date.
+void Table::paintHeldNote(QPainter& painter) const {
+    const QString text = "Rows wait while you point here";
+    painter.setFont(scaledFont(font(), 0.92));
+    QRect box({}, painter.fontMetrics().size(0, text) + QSize(20, 8));
+    box.moveBottomRight(viewport()->rect().bottomRight() - QPoint(6, 6));
+    paintRounded(painter, box, colours().window, box.height() / 2.0, colours().line);
+    paintText(painter, box, text, colours().muted, Qt::AlignHCenter);
+}
+
+/// Qt would move the note along with the rows.
+void Table::scrollContentsBy(int across, int down) {
+    QTableView::scrollContentsBy(across, down);
+    if (model_.isUnsettled()) {
+        viewport()->update();
     }
 }
 

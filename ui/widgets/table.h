@@ -50,6 +50,7 @@ Q_SIGNALS:
 protected:
     void dataChanged(const QModelIndex& first, const QModelIndex& last, const QList<int>& roles) override;
     void paintEvent(QPaintEvent* event) override;
+    void scrollContentsBy(int across, int down) override;
     void resizeEvent(QResizeEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
@@ -62,6 +63,7 @@ private:
     QList<int> selectedRows() const;
     QList<int> visibleRows() const;
     QList<int> shownColumns() const;
+    void paintHeldNote(QPainter& painter) const;
     void paintOverRow(QPainter& painter, int row) const;
     void addSortMenu(QMenu& menu);
     void copySelection() const;

@@ -1,6 +1,7 @@
 #include "ui/window/launcher.h"
 
 #include "base/text.h"
+#include "client/diagnosis/wording.h"
 #include "ui/dialogs/connections_dialog.h"
 #include "ui/dialogs/password_dialog.h"
 #include "ui/models/words.h"
@@ -193,7 +194,8 @@ bool Launcher::needsPassword() const {
 }
 
 void Launcher::askForPassword() {
-    const QString problem = capitalised(session_.link().problem);
+    // What follows a semicolon is advice for the command line.
+    const QString problem = client::sentence(session_.link().problem.section(';', 0, 0));
     const QString& id = session_.target().id;
     if (std::ranges::count(savedConnections(), id, &SavedConnection::id) > 0) {
         return showDialog()->askForPassword(id, problem);

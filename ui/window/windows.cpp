@@ -1,5 +1,7 @@
 #include "ui/window/windows.h"
 
+#include <QScreen>
+
 namespace solocron::ui {
 
 Windows::Windows(Setup setup) : setup_(std::move(setup)) {
@@ -23,7 +25,10 @@ MainWindow& Windows::add() {
     auto* window = new MainWindow(setup_);
     setup_.jobPaths.clear();
     if (const QList<MainWindow*> others = open(); !others.isEmpty()) {
-        window->move(others.last()->pos() + QPoint(32, 32));
+        const QRect beside(others.last()->pos() + QPoint(32, 32), window->size());
+        if (window->screen()->availableGeometry().contains(beside)) {
+            window->move(beside.topLeft());
+        }
     }
     windows_.append(window);
     // Queued, so that when Quit closes them all, none is taken for closed alone.
