@@ -1,7 +1,5 @@
 #include "job/keys/nearest_key.h"
 
-#include <QHash>
-
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -23,27 +21,32 @@ qsizetype editDistance(QStringView from, QStringView to) {
     return row.back();
 }
 
-QString ourWordFor(const QString& word) {
-    static const QHash<QString, QString> ours = [] {
-        QHash<QString, QString> all;
-        for (const QString row :
-             {"schedule cron crontab expression interval every when at time timing oncalendar fixedrate "
-              "fixeddelay",
-              "command cmd run exec script execstart args", "zone tz timezone crontz",
-              "env environment vars variables", "dir cwd workdir workingdir workingdirectory directory",
-              "user runas", "retries retry attempts maxretries backofflimit", "retry_delay backoff",
-              "overlap concurrency concurrencypolicy singleton", "spread jitter randomdelay",
-              "after dependson needs requires parent", "notify mailto email webhook onfailure alert alerts",
-              "memory_limit memory mem maxmemory", "max_late startingdeadlineseconds misfiregracetime",
-              "timeout activedeadlineseconds maxruntime timelimit", "description comment"}) {
-            const QStringList words = row.split(' ');
-            for (const QString& other : words.mid(1)) {
-                all.insert(other, words.first());
-            }
+/// Each line is one of our keys, and then what other schedulers call it.
+constexpr const char* otherWordsForKeys = R"(after dependson needs requires parent
+command cmd run exec script execstart args
+description comment
+dir cwd workdir workingdir workingdirectory directory
+env environment vars variables
+max_late startingdeadlineseconds misfiregracetime
+memory_limit memory mem maxmemory
+notify mailto email webhook onfailure alert alerts
+overlap concurrency concurrencypolicy singleton
+retries retry attempts maxretries backofflimit
+retry_delay backoff
+schedule cron crontab expression interval every when at time timing oncalendar fixedrate fixeddelay
+spread jitter randomdelay
+timeout activedeadlineseconds maxruntime timelimit
+user runas
+zone tz timezone crontz)";
+
+QString ourWordFor(QString word) {
+    word.remove('_').remove('-');
+    for (const QString& line : QString(otherWordsForKeys).split('\n')) {
+        if (const QStringList words = line.split(' '); words.contains(word)) {
+            return words.first();
         }
-        return all;
-    }();
-    return ours.value(QString(word).remove('_').remove('-'));
+    }
+    return {};
 }
 
 } // namespace
