@@ -15,6 +15,22 @@
 #include <QScrollBar>
 
 namespace solocron::ui {
+namespace {
+
+/// Under a style sheet, Qt ignores a header's own way of eliding.
+class ElidingHeader : public QHeaderView {
+public:
+    using QHeaderView::QHeaderView;
+
+protected:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override {
+        QHeaderView::initStyleOptionForIndex(option, section);
+        const int padding = option->sortIndicator == QStyleOptionHeader::None ? 11 : 28;
+        option->text = fontMetrics().elidedText(option->text, Qt::ElideRight, sectionSize(section) - padding);
+    }
+};
+
+} // namespace
 
 Table::Table(TableModel& model) : model_(model), hold_(new PointerHold(viewport(), model)) {
     // Connected before the selection model, which would make a neighbour current and scroll to it.
@@ -42,12 +58,12 @@ Table::Table(TableModel& model) : model_(model), hold_(new PointerHold(viewport(
 }
 
 void Table::setUpHeaders() {
+    setHorizontalHeader(new ElidingHeader(Qt::Horizontal, this));
     verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height() + 13);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setTextElideMode(Qt::ElideRight);
+    horizontalHeader()->setSectionsClickable(true);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     setSortingEnabled(true);
     QList<int> weights;
