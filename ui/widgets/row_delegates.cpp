@@ -22,6 +22,11 @@ void addBend(QPainterPath& path, const QPointF& from, const QPointF& to) {
     path.quadTo({from.x(), to.y()}, to);
 }
 
+void addUpright(QPainterPath& path, double x, const QRectF& row) {
+    path.moveTo(x, row.top());
+    path.lineTo(x, row.bottom());
+}
+
 void paintLines(QPainter& painter, const QPainterPath& path) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.strokePath(path, QPen(colours().disabled, 1.5));
@@ -45,7 +50,7 @@ void ChainGraph::paint(QPainter* painter, const QStyleOptionViewItem& option,
     QPainterPath crossed;
     for (const int lane : row->link.passing) {
         const bool isJoined = lane == row->link.outgoing || std::ranges::count(row->link.incoming, lane) > 0;
-        (isJoined ? joined : crossed).addPolygon(QPolygonF({{x(lane), box.top()}, {x(lane), box.bottom()}}));
+        addUpright(isJoined ? joined : crossed, x(lane), box);
     }
     for (const int lane : row->link.incoming) {
         addBend(joined, {x(lane), box.top()}, dot);
@@ -84,7 +89,7 @@ void CauseTree::paint(QPainter* painter, const QStyleOptionViewItem& option, con
     QPainterPath lines;
     addBend(lines, {x, box.top()}, {x + 11, box.center().y()});
     if (isUnderACause(index.siblingAtRow(index.row() + 1))) {
-        lines.addPolygon(QPolygonF({{x, box.top()}, {x, box.bottom()}}));
+        addUpright(lines, x, box);
     }
     painter->save();
     paintLines(*painter, lines);
