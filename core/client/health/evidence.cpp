@@ -21,6 +21,11 @@ bool wasLastPassedOver(const JobStatus& job) {
     return job.last && job.last->outcome != Outcome::Succeeded && !isFailure(job.last->outcome);
 }
 
+/// A rerun may have mended the part that failed last, and left another.
+bool hasFailedPart(const JobCase& jobCase) {
+    return jobCase.job.failing && jobCase.record.failure && !jobCase.record.failure->part.isEmpty();
+}
+
 /// A follower's deadline counts from the firings of the jobs before it.
 bool bearsOnDeadline(const JobCase& jobCase) {
     return jobCase.job.definition->deadline || jobCase.record.hasFollowers;
@@ -69,7 +74,7 @@ void inquireAbout(Inquiry& inquiry, const JobCase& jobCase, Evidence& into, cons
     const JobStatus& job = jobCase.job;
     const int parts = job.definition->runOn == RunOn::All ? job.eligibleNodes : job.definition->shards;
     const int problems = std::clamp(problemsAPart * parts, problemsAPart, mostProblems);
-    if (!job.running.empty() || job.queued > 0 || wasLastPassedOver(job)) {
+    if (!job.running.empty() || job.queued > 0 || wasLastPassedOver(job) || hasFailedPart(jobCase)) {
         inquiry.addRuns("XREVRANGE", keys.runs(job.name), {"+", "-"}, successesThatSetPace, into.successes);
         inquiry.addRuns("XREVRANGE", keys.problems(job.name), {"+", "-"}, problems, into.problems);
     }
@@ -161,7 +166,7 @@ bool wantsEvidence(const JobCase& jobCase, Instant now) {
     return job.state != JobState::Retired &&
            (hasOpenProblems(jobCase) || mayAwaitSome(jobCase) ||
             (job.state == JobState::Active &&
-             (hasLongRun(job, now) || wasLastPassedOver(job) || job.queued > 0)));
+             (hasLongRun(job, now) || wasLastPassedOver(job) || job.queued > 0 || hasFailedPart(jobCase))));
 }
 
 Task<> gatherEvidence(store::Store* store, std::vector<JobCase*> cases, Instant now) {

@@ -24,9 +24,30 @@ bool isLastingRefusal(const Run& record) {
     return refusal && (!refusal->expires || !refusal->job.isEmpty());
 }
 
+namespace {
+
+/// The latest failure or, if that part has since succeeded, that of another part of its firing.
+const Run& openFailureOf(const JobCase& jobCase) {
+    const JobStatus& job = jobCase.job;
+    const Evidence& evidence = evidenceOf(jobCase);
+    const Run& latest = job.last && isFailure(job.last->outcome) ? *job.last : *jobCase.record.failure;
+    const auto isMendedPart = [&](const Run& failed) {
+        return std::ranges::any_of(evidence.successes, [&](const Run& run) {
+            return run.part == failed.part && run.scheduledAt == failed.scheduledAt &&
+                   run.finishedAt >= failed.finishedAt;
+        });
+    };
+    const auto other = std::ranges::find_if(evidence.problems, [&](const Run& run) {
+        return isFailure(run.outcome) && run.scheduledAt == latest.scheduledAt && !isMendedPart(run);
+    });
+    return isMendedPart(latest) && other != evidence.problems.end() ? *other : latest;
+}
+
+} // namespace
+
 Symptom failureOf(const JobCase& jobCase) {
     const JobStatus& job = jobCase.job;
-    const Run& run = job.last && isFailure(job.last->outcome) ? *job.last : *jobCase.record.failure;
+    const Run& run = openFailureOf(jobCase);
     QString cause = QString("the firing of %1 %2")
                         .arg(wholeSecond(run.scheduledAt), run.outcome == Outcome::Failed ? "failed"
                                                            : run.outcome == Outcome::Lost ? "was lost"

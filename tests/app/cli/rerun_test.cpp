@@ -1,5 +1,7 @@
 #include "app/cli/terminal.h"
 
+#include <QJsonDocument>
+
 namespace solocron::test {
 
 class RerunTest : public QObject {
@@ -57,6 +59,8 @@ private Q_SLOTS:
         const int first = solocron("rerun split --wait --json").json().at(0)["shard"].toInt();
         QCOMPARE(lastOutcome("split"), "failed");
         QVERIFY(solocron("runs merge --json").json().isEmpty());
+        const QJsonObject split = solocron("jobs --json").item("name", "split");
+        QVERIFY(QJsonDocument(split).toJson().contains("in shard " + QByteArray::number(3 - first)));
 
         QCOMPARE(solocron("rerun split --wait --json").json().at(0)["shard"].toInt(), 3 - first);
         QCOMPARE(lastOutcome("split"), "succeeded");
