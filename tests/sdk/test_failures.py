@@ -52,14 +52,19 @@ def test_a_killed_node_is_replaced_and_its_run_goes_on(cluster):
 
 def test_a_function_that_ends_while_there_is_no_node_is_recorded(cluster):
     subject, _ = cluster.copies(2)
+    began_after = time.monotonic()
     run = cluster.start_on(subject, "hold")
     with subject.without_node():
         run.open_gate()
         subject.wait_for("end", run=run.id)
+        ended_by = time.monotonic()
         assert subject.ask("trigger", job="report")["kind"] == "unavailable"
         assert eventually(lambda: subject.ask("ready").get("reason"), "the client to say that it is not ready")
         assert cluster.redis.record("hold", run.id)["outcome"] == "running"
-    assert cluster.outcome(run) == "succeeded"
+        time.sleep(LONG_ENOUGH_FOR_A_TAKEOVER)
+    record = cluster.redis.final_record("hold", run.id)
+    assert record["outcome"] == "succeeded"
+    assert record["duration_ms"] < (ended_by - began_after + 1) * 1000, "the time without a node was counted"
     assert len(cluster.events("start", run=run.id)) == 1
 
 
