@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "client/diagnosis/wording.h"
+#include "ui/models/health.h"
 #include "ui/models/job_index.h"
 #include "ui/models/jobs_model.h"
 #include "ui/models/nodes_model.h"
@@ -24,6 +25,17 @@ Trouble troubleOfJob(const QString& name, const JobsModel& jobs) {
                 "Missing",
                 {Glyph::Question, Tone::Bad},
                 "no node has this job; add it, or change the `after` that names it"};
+    }
+    if (job->health == Health::Paused) {
+        return {TroubleKind::Job, name, "Failing", lookOf(Health::Failing),
+                "it was failing when everything was paused"};
+    }
+    if (job->health == Health::Retired && !job->running.empty()) {
+        return {TroubleKind::Job,
+                name,
+                "Retired",
+                {Glyph::Alert, Tone::Warning},
+                "no node has it any more, and its run goes on"};
     }
     const Look look{lookOf(job->health).glyph, job->health == Health::Slow ? Tone::Warning : Tone::Bad};
     return {TroubleKind::Job, name, capitalised(nameOf(job->health)), look, job->healthReason};

@@ -20,12 +20,18 @@ Look lookOf(Health health) {
     return looks.at(size_t(health));
 }
 
+bool isTroubled(const client::JobStatus& job) {
+    return needsAttention(job.health) || concerns(Concern::Failing, job) ||
+           (job.health == Health::Retired && !job.running.empty());
+}
+
 bool concerns(Concern concern, const client::JobStatus& job) {
     switch (concern) {
     case Concern::Stuck:
         return job.health == Health::Stuck;
     case Concern::Failing:
-        return job.health == Health::Failing;
+        return job.health == Health::Failing ||
+               (job.health == Health::Paused && job.failing && job.pause->wholeNamespace);
     case Concern::Blocked:
         return job.health == Health::Blocked;
     case Concern::Overdue:
@@ -50,7 +56,7 @@ HealthTally healthOf(const JobsModel& jobs, const NodesModel& nodes) {
         for (const Concern concern : allConcerns) {
             health.counts[size_t(concern)] += int(concerns(concern, job));
         }
-        health.troubledJobs += int(needsAttention(job.health));
+        health.troubledJobs += int(isTroubled(job));
     });
     nodes.forEach([&](const client::NodeStatus& node) {
         const bool silent = node.state == client::NodeState::Silent;

@@ -15,6 +15,9 @@ inline constexpr std::array allConcerns{Concern::Stuck,   Concern::Failing, Conc
 
 Look lookOf(Health health);
 
+/// It needs attention, or would but for a pause of everything or its own removal.
+bool isTroubled(const client::JobStatus& job);
+
 bool concerns(Concern concern, const client::JobStatus& job);
 
 class JobsModel;

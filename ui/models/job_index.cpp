@@ -1,5 +1,6 @@
 #include "ui/models/job_index.h"
 
+#include "ui/models/health.h"
 #include "ui/models/jobs_model.h"
 
 namespace solocron::ui {
@@ -58,10 +59,10 @@ void JobIndex::take(const JobsModel& jobs, const std::vector<client::JobStatus>&
             }
             link(job, !isRetired(job));
         }
-        const bool isTroubled = needsAttention(job.health);
+        const bool isListed = isTroubled(job);
         const bool readsAlike = before != nullptr && before->healthReason == job.healthReason;
-        troubleRevision_ += int(isTroubled ? !readsAlike : troubled_.contains(job.name));
-        setMember(troubled_, job.name, isTroubled);
+        troubleRevision_ += int(isListed ? !readsAlike : troubled_.contains(job.name));
+        setMember(troubled_, job.name, isListed);
         setMember(running_, job.name, !job.running.empty());
     }
 }

@@ -66,6 +66,9 @@ Cell holderCell(const JobStatus& job, Instant now) {
 
 Cell lastCell(const JobStatus& job, Instant now) {
     Cell cell = lastOutcomeCell(job.last, now);
+    if (!job.last && !job.running.empty()) {
+        cell.text = "None has ended yet";
+    }
     if (job.overdue) {
         cell.text = job.failing ? cell.text + ", overdue" : "Overdue";
         cell.detail =

@@ -1,6 +1,7 @@
 #include "ui/pages/explanation.h"
 
 #include "client/diagnosis/wording.h"
+#include "ui/models/health.h"
 #include "ui/models/words.h"
 #include "ui/pages/mend_button.h"
 #include "ui/pages/pace_view.h"
@@ -118,7 +119,7 @@ void Explanation::explain(const client::JobStatus& job) {
 
 /// A slow run may print more, and a failed one's output may come after its record, so those are read again.
 void Explanation::followClues(const client::JobStatus& job) {
-    if (!needsAttention(job.health)) {
+    if (!isTroubled(job)) {
         clues_.reset();
         return cluesBasis_.clear();
     }

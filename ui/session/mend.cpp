@@ -73,6 +73,9 @@ std::optional<Mend> mendFor(const client::JobStatus& job, const std::optional<Ru
     if (job.health == Health::Paused && !job.pause->wholeNamespace) {
         return Mend{Operation::Resume, {{job.name}}, "Resume"};
     }
+    if (job.health == Health::Retired && !job.running.empty()) {
+        return Mend{Operation::Cancel, {{job.name}}, "Cancel the run…"};
+    }
     return job.health == Health::Retired ? std::optional(Mend{Operation::Forget, {{job.name}}, "Forget…"})
                                          : std::nullopt;
 }

@@ -151,8 +151,11 @@ Ruling Judge::onCluster(Operation operation) const {
             },
             "Select one job that has a schedule.");
     case Operation::Forget:
-        return forOneJob([](const JobStatus& job) { return !isInUse(job) || job.eligibleNodes == 0; },
-                         "Select one retired or unserved job.");
+        return forOneJob(
+            [](const JobStatus& job) {
+                return (!isInUse(job) || job.eligibleNodes == 0) && job.running.empty();
+            },
+            "Select one retired or unserved job that is not running.");
     case Operation::PauseAll:
         return allowedIf(!isPaused && session_.link().hasData,
                          isPaused ? "Everything is paused." : "There are no jobs here.");

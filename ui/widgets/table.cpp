@@ -57,6 +57,11 @@ Table::Table(TableModel& model) : model_(model), hold_(new PointerHold(viewport(
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &Table::selectionEdited);
 }
 
+// QWidget's destructor hides the view, which would end the hold and have the model call what is left of it.
+Table::~Table() {
+    delete hold_;
+}
+
 void Table::setUpHeaders() {
     setHorizontalHeader(new ElidingHeader(Qt::Horizontal, this));
     verticalHeader()->hide();
@@ -251,6 +256,10 @@ void Table::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void Table::contextMenuEvent(QContextMenuEvent* event) {
+    // A heading, or a row that has gone, cannot be selected; the menu must not then act on another row.
+    if (event->reason() == QContextMenuEvent::Mouse && !selectionModel()->isSelected(indexAt(event->pos()))) {
+        clearSelection();
+    }
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->setToolTipsVisible(true);
@@ -285,6 +294,13 @@ void Table::addSortMenu(QMenu& menu) {
 void Table::keyPressEvent(QKeyEvent* event) {
     if (event->matches(QKeySequence::Copy)) {
         copySelection();
+    } else if ((event->key() == Qt::Key_Home || event->key() == Qt::Key_End) &&
+               event->modifiers() == Qt::NoModifier) {
+        // Without Ctrl, Qt moves along the row.
+        const QModelIndex far =
+            moveCursor(event->key() == Qt::Key_Home ? MoveHome : MoveEnd, Qt::ControlModifier);
+        selectionModel()->setCurrentIndex(far.siblingAtColumn(0),
+                                          QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     } else {
         QTableView::keyPressEvent(event);
     }

@@ -18,6 +18,8 @@ class Table : public QTableView {
 public:
     /// The model must outlive the view's use of it.
     explicit Table(TableModel& model);
+    ~Table() override;
+    Q_DISABLE_COPY_MOVE(Table)
 
     void setEmptyState(const EmptyState& state);
     /// For a list that grows at the top: once scrolled, it holds its rows still.

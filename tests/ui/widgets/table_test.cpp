@@ -2,6 +2,7 @@
 #include "ui/support/driving.h"
 #include "ui/widgets/csv.h"
 
+#include <QContextMenuEvent>
 #include <QScrollBar>
 
 namespace solocron::ui {
@@ -74,6 +75,24 @@ private Q_SLOTS:
         QCOMPARE(test::keysOf(model).first(), "5");
         QTest::keyClick(&table, Qt::Key_Down);
         QCOMPARE(test::keysOf(model).first(), "6");
+    }
+
+    void aMenuOnARowThatHasGoneActsOnNoOther() {
+        const Clock clock;
+        RunsModel model(clock);
+        Table table(model);
+        table.sortByColumn(RunsModel::TimeColumn, Qt::DescendingOrder);
+        table.show();
+        model.merge(runsNumbered(1, 3));
+        test::clickRow(table, "3");
+        QTest::keyClick(&table, Qt::Key_End);
+        QCOMPARE(table.selectedKeys(), QStringList{"1"});
+        test::pointAt(table, "2");
+        const QPoint aim = table.visualRect(model.indexOf("2")).center();
+        model.merge({}, {"2"});
+        QContextMenuEvent click(QContextMenuEvent::Mouse, aim, table.viewport()->mapToGlobal(aim));
+        QCoreApplication::sendEvent(table.viewport(), &click);
+        QVERIFY(table.selectedKeys().isEmpty());
     }
 
     void noColumnCanBePushedOutOfReach() {

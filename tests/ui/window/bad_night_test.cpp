@@ -116,6 +116,29 @@ private Q_SLOTS:
         EVENTUALLY(desk.table("attention").model()->rowCount() == 0);
     }
 
+    void neitherPausingEverythingNorRemovingAJobHidesTrouble() {
+        const QString broken = "jobs.broken = { command = 'echo no disk; false' }\n";
+        Cluster cluster(broken + "jobs.hung = { command = 'sleep 600' }");
+        cluster.startNode("a");
+        cluster.trigger("broken");
+        cluster.trigger("hung");
+        cluster.awaitRecords("broken", Outcome::Failed);
+        cluster.awaitRunning("hung");
+        blockOn(cluster.operations().pause({store::allJobs}, {}, {}));
+        cluster.write("jobs.toml", broken);
+        Desk desk(cluster);
+        desk.awaitText("failing", "1 failing");
+        Table& attention = desk.table("attention");
+        EVENTUALLY(attention.model()->rowCount() == 3);
+        clickRow(attention, "job broken");
+        desk.awaitText("lastLines", "no disk");
+        clickRow(attention, "job hung");
+        desk.awaitText("mend", "Cancel the run");
+        click(desk.window, "mend");
+        desk.acceptDialog();
+        cluster.awaitRecords("hung", Outcome::Cancelled);
+    }
+
     void aLockWithNoExpiryIsReleasedFromThePaneOfTheJobThatItStops() {
         Cluster cluster("jobs.tidy = { command = 'true', schedule = '@every 1s', lock.key = 'left' }");
         cluster.redis().call({"SET", "left", "1"});
