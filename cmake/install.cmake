@@ -3,16 +3,16 @@ include(CMakePackageConfigHelpers)
 set(packaging ${PROJECT_SOURCE_DIR}/resources/packaging)
 
 function(solocron_install_program name component)
-    set(manual ${PROJECT_BINARY_DIR}/${name}.1)
+    set(pages ${PROJECT_BINARY_DIR}/man/${name})
+    set(manual ${pages}/${name}.1.gz)
     add_custom_command(OUTPUT ${manual}
-        COMMAND ${packaging}/write-manual $<TARGET_FILE:${name}> ${manual}
-        DEPENDS ${name} ${packaging}/write-manual
-            ${packaging}/help-to-roff.awk ${packaging}/manual-end.roff
+        COMMAND ${packaging}/write-manual $<TARGET_FILE:${name}> ${pages}
+        DEPENDS ${name} ${packaging}/write-manual ${packaging}/manual.h2m
         VERBATIM)
     add_custom_target(${name}-manual ALL DEPENDS ${manual})
     add_dependencies(solocron_programs ${name}-manual)
     install(TARGETS ${name} COMPONENT ${component})
-    install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
+    install(DIRECTORY ${pages}/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
     install(FILES ${packaging}/completion.bash RENAME ${name}
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
 endfunction()
@@ -35,6 +35,15 @@ if(SOLOCRON_PROGRAMS)
     install(SCRIPT ${PROJECT_BINARY_DIR}/install_service.cmake COMPONENT node)
     install(DIRECTORY resources/monitoring/ DESTINATION ${CMAKE_INSTALL_DATADIR}/solocron COMPONENT node)
     install(DIRECTORY docs/ resources/examples TYPE DOC COMPONENT node)
+    foreach(helper guard release)
+        install(FILES ${PROJECT_BINARY_DIR}/man/solocron/solocron.1.gz RENAME solocron-${helper}.1.gz
+            DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT node)
+    endforeach()
+    # Code from these libraries' headers is compiled into the programs and the library.
+    foreach(package libcli11-dev libtomlplusplus-dev qcoro-qt6-dev)
+        install(FILES /usr/share/doc/${package}/copyright RENAME ${package}
+            DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party COMPONENT node OPTIONAL)
+    endforeach()
 endif()
 
 if(SOLOCRON_DESKTOP)

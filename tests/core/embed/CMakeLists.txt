@@ -1,5 +1,5 @@
 solocron_tests(embed solocron::solocron solocron_test_cluster)
-target_compile_definitions(test-embed PRIVATE SOLOCRON_MANUAL="${PROJECT_BINARY_DIR}/solocron.1")
+target_compile_definitions(test-embed PRIVATE SOLOCRON_MANUAL="${PROJECT_BINARY_DIR}/man/solocron")
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/resources/examples/embedded example)
 

@@ -8,7 +8,7 @@
 
 namespace solocron::test {
 
-/// The man page is made from --help, and must keep up with its form.
+/// The man pages are made from --help, and must keep up with its form.
 class ManualTest : public QObject {
     Q_OBJECT
 
@@ -34,10 +34,6 @@ class ManualTest : public QObject {
 
 private Q_SLOTS:
     void bothCoverEveryCommandAndOption() {
-        QFile file(SOLOCRON_MANUAL);
-        QVERIFY(file.open(QIODevice::ReadOnly));
-        const QString manual = file.readAll().replace("\\-", "-");
-        const QString shared = manual.section(".SH \"CONNECTION OPTIONS\"", 1);
         QVERIFY(commands().contains("trigger"));
         QCOMPARE(completions({}, "solocron "), commands());
         for (const QString& command : commands()) {
@@ -45,11 +41,9 @@ private Q_SLOTS:
             const QStringList options = matches("^ +(?:-\\w,)?(--[\\w-]+)", help);
             const QStringList offered = completions({}, "solocron " + command + " --");
             QCOMPARE(QSet(offered.begin(), offered.end()), QSet(options.begin(), options.end()));
-            const QString section =
-                manual.section(".SS \"solocron " + command + '"', 1).section("\n.S", 0, 0);
-            QCOMPARE(matches("^\\\\fB(?:-\\w,)?(--[\\w-]+)",
-                             section.contains("CONNECTION") ? section + shared : section),
-                     options);
+            QString page = outputOf("zcat", {SOLOCRON_MANUAL "/solocron-" + command + ".1.gz"});
+            page.replace("\\-", "-").remove("\\fB").remove("\\fR");
+            QCOMPARE(matches("^\\.[TH]P\\n(?:-\\w,)?(--[\\w-]+)", page), options);
         }
     }
 };
