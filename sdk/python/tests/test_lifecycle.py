@@ -159,7 +159,9 @@ def test_a_normal_exit_lets_runs_finish(script, redis):
 
 
 def test_ctrl_c_waits_for_runs_and_a_second_one_does_not(script, redis):
+    # A shell's background job starts with SIGINT ignored.
     process = script(
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "node.add(lambda run: (print(run.id), threading.Event().wait()), '@delay 1h', name='job')\nnode.run()"
     )
     run = process.stdout.readline().strip()
