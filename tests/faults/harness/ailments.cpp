@@ -123,7 +123,9 @@ command = ['true']
 }
 
 void ail(Stage& stage, Ailment ailment, const QString& url) {
-    if (!hasAilments(stage.plan)) {
+    // The last release's records do not say that a lock had no expiry.
+    const bool isHidden = ailment == Ailment::Lock && stage.plan.releases == Releases::Mixed;
+    if (!hasAilments(stage.plan) || isHidden) {
         return;
     }
     Lane lane(stage, "ailments", 900 + int(ailment));
