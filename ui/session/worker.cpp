@@ -2,6 +2,8 @@
 
 #include "base/thread.h"
 
+#include <unistd.h>
+
 namespace solocron::ui {
 
 Worker::Worker(const client::Connection& connection) {
@@ -9,6 +11,10 @@ Worker::Worker(const client::Connection& connection) {
     connect(&thread_, &QThread::finished, context_, [this] { watcher_.reset(); }, Qt::DirectConnection);
     connect(&thread_, &QThread::finished, context_, &QObject::deleteLater);
     QMetaObject::invokeMethod(context_, [this, connection] { startWatching(connection); });
+    // With the cores busy, painting goes before reading. On Linux, nice() is for one thread.
+    connect(
+        &thread_, &QThread::started, context_, [] { [[maybe_unused]] const int level = nice(5); },
+        Qt::DirectConnection);
     thread_.setObjectName("redis");
     thread_.start();
 }

@@ -81,23 +81,13 @@ protected:
 
 } // namespace
 
-Dashboard::Dashboard(Session& session, const Actions& actions)
-    : session_(session), sidebar_(new Sidebar), buttons_(new QButtonGroup(this)), pages_(new QStackedWidget),
-      veil_(new Veil(this)), linkBanner_(named(new Notice(Notice::Shape::Banner), "linkBanner")),
+Dashboard::Dashboard(Session& session, const Actions& actions, QWidget* parent)
+    : QWidget(parent), session_(session), sidebar_(new Sidebar), buttons_(new QButtonGroup(this)),
+      pages_(new QStackedWidget), veil_(new Veil(this)),
+      linkBanner_(named(new Notice(Notice::Shape::Banner), "linkBanner")),
       pauseBanner_(named(new Notice(Notice::Shape::Banner), "pauseBanner")),
       jobs_(new JobsPage(session, actions)), nodes_(new NodesPage(session, actions)),
       runs_(new RunsPage(session, actions)) {
-    addPage(jobs_, Glyph::List, "Jobs");
-    addPage(nodes_, Glyph::Server, "Nodes");
-    addPage(new LocksPage(session, actions), Glyph::Lock, "Locks");
-    addPage(new TimelinePage(session), Glyph::Lanes, "Timeline");
-    addPage(runs_, Glyph::Terminal, "Runs");
-    addPage(new ActivityPage(session), Glyph::Pulse, "Activity");
-    auto* attention = new AttentionPage(session, actions);
-    addPage(attention, Glyph::Alert, "Attention");
-    pauseBanner_->addButton(actionButton(actions.resumeAll));
-    pages_->installEventFilter(this);
-
     auto* strip = new HealthStrip(session);
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -109,6 +99,18 @@ Dashboard::Dashboard(Session& session, const Actions& actions)
     grid->addWidget(pages_, 4, 1);
     grid->setRowStretch(4, 1);
     grid->setColumnStretch(1, 1);
+
+    // Last, since a style sheet is applied to every widget below one that gets a new parent.
+    addPage(jobs_, Glyph::List, "Jobs");
+    addPage(nodes_, Glyph::Server, "Nodes");
+    addPage(new LocksPage(session, actions), Glyph::Lock, "Locks");
+    addPage(new TimelinePage(session), Glyph::Lanes, "Timeline");
+    addPage(runs_, Glyph::Terminal, "Runs");
+    addPage(new ActivityPage(session), Glyph::Pulse, "Activity");
+    auto* attention = new AttentionPage(session, actions);
+    addPage(attention, Glyph::Alert, "Attention");
+    pauseBanner_->addButton(actionButton(actions.resumeAll));
+    pages_->installEventFilter(this);
 
     connect(buttons_, &QButtonGroup::idClicked, this, &Dashboard::showPage);
     connect(strip, &HealthStrip::filtered, this, [this](Concern concern) {

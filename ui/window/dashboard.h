@@ -19,7 +19,7 @@ class Dashboard : public QWidget {
 public:
     enum PageIndex { Jobs, Nodes, Locks, Timeline, Runs, Activity, Attention };
 
-    Dashboard(Session& session, const Actions& actions);
+    Dashboard(Session& session, const Actions& actions, QWidget* parent);
     ~Dashboard() override;
 
     Selection selection() const;

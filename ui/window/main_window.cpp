@@ -25,8 +25,8 @@
 namespace solocron::ui {
 
 MainWindow::MainWindow(const Setup& setup)
-    : actions_(this), launcher_(this, session_, setup), screens_(new QStackedWidget),
-      dashboard_(new Dashboard(session_, actions_)),
+    : actions_(this), launcher_(this, session_, setup), screens_(new QStackedWidget(this)),
+      dashboard_(new Dashboard(session_, actions_, screens_)),
       operations_(new Operations(this, session_, actions_, [this] { return dashboard_->selection(); })),
       notifier_(new Notifier(this, session_)), toolBar_(addToolBar("Actions")),
       badge_(named(new ConnectionBadge, "connection")), readOnly_(named(mutedLabel(), "readOnlyReason")),
