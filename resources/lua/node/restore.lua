@@ -68,11 +68,9 @@ end
 local function keep_out_of_queue(job, json, is_held)
     local run = cjson.decode(json)
     job.queue_index = job.queue_index or index_queue(job)
-    local entry = job.queue_index[run.id]
-    if recovery.was_forgotten(run.token) then
-        recovery.note_taken(run)
-        entry = entry or job.queue_index[recovery.identity(run)]
-    end
+    -- Whatever its token: an operator or a guard may have drawn a later number between the loss and the new epoch.
+    recovery.note_taken(run)
+    local entry = job.queue_index[run.id] or job.queue_index[recovery.identity(run)]
     local withdrawn = withdraw(job, run, entry)
     if not withdrawn then return end
     if is_held then

@@ -187,6 +187,22 @@ private Q_SLOTS:
         QVERIFY(scene.queued("job").empty());
     }
 
+    void norDoesOneThatAGuardMakesBeforeAnyNodeHasNoticedTheRollback() {
+        Scene scene("rerun_lost = true\nlease = '1s'");
+        scene.a.take("job");
+        scene.save();
+        scene.advance(1ms);
+        scene.a.die();
+        const store::Grant rerun = scene.b.take("job").grants.at(0);
+        scene.rollBack();
+        scene.advance(1ms);
+        scene.a.die();
+        // As a restart would, since the guard's number hides the rollback.
+        scene.call({"HDEL", scene.keys().meta(), "epoch"});
+        scene.b.recover({}, {memoryOf("held", rerun)});
+        QVERIFY(scene.queued("job").empty());
+    }
+
     void aShardOfAClaimWhoseReplyWasLostDoesNotStartTwice() {
         Rig rig;
         Caller& a = rig.add("a", {defined("job", "shards = 2")});
