@@ -49,7 +49,11 @@ void Shutdown::review() {
     link_.waiters.add(alarm_);
     if (isDying_) {
         const BootTime deadBy = *begunAt_ + patienceAtDeath;
-        now < deadBy&& hasLooseEnds_() ? alarm_.setNoLaterThan(deadBy) : end(nullptr);
+        if (now < deadBy && hasLooseEnds_()) {
+            alarm_.setNoLaterThan(deadBy);
+        } else {
+            end(nullptr);
+        }
         return;
     }
     cancelRunsIfDue(now);

@@ -71,7 +71,8 @@ Task<std::vector<Backlog>> readBacklogs(Store* store, Meta meta) {
     commands.push_back(firstByScore(keys.waiting(), "-inf", "+inf", ClusterReading::mostJobs));
     commands.push_back(
         firstByScore(keys.delays(), "-inf", QByteArray::number(epochMs(meta.now)), ClusterReading::mostJobs));
-    const Replies lists = co_await pipeline(&store->redis(), std::exchange(commands, {}));
+    const Replies lists = co_await pipeline(&store->redis(), commands);
+    commands.clear();
     QStringList jobs;
     for (const redis::Reply& list : lists) {
         for (size_t index = 0; index < list.items.size(); index += 2) {
