@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "bench/main/timing.h"
 
-#include <QFileInfo>
+#include <QDir>
 
 #include <csignal>
 #include <sys/prctl.h>
@@ -12,7 +12,7 @@
 namespace solocron::bench {
 
 QString programBeside(const QString& name) {
-    return QFileInfo(QFile::symLinkTarget("/proc/self/exe")).path() + '/' + name;
+    return QFileInfo(QFile::symLinkTarget("/proc/self/exe")).dir().filePath(name);
 }
 
 Child::Child(const QString& program, const QStringList& arguments, QString logFile)

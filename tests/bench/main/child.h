@@ -4,7 +4,7 @@
 
 namespace solocron::bench {
 
-/// The path of a program in this one's folder.
+/// The path of a program in this one's folder, unless the name is an absolute path.
 QString programBeside(const QString& name);
 
 /// One of our programs, which is stopped with the object and dies with this process.

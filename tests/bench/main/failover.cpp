@@ -29,7 +29,7 @@ Sighting awaitStart(const QString& what, const QStringList& files, qsizetype ign
 
 QJsonObject failover(const Plan& plan) {
     Testbed testbed;
-    const JobGroup group{.prefix = "long", .count = 1, .options = "rerun_lost = true", .isLong = true};
+    const JobGroup group{.prefix = "long", .count = 1, .options = "rerun_lost = true", .behaviour = "long"};
     testbed.startEmbeddedNodes(plan.nodes, testbed.space(), {group});
     testbed.awaitReady();
     testbed.solocron({"trigger", "long0"});

@@ -23,8 +23,9 @@ struct Share {
 std::vector<Share> startShares(Testbed& testbed, const Plan& plan, const QString& schedule) {
     std::vector<Share> shares;
     for (int index = 0; index < plan.namespaces; ++index) {
-        const Share share{testbed.space(index), {"j", (plan.jobs + index) / plan.namespaces, schedule}};
-        testbed.startEmbeddedNodes(plan.nodes, share.space, {share.group});
+        const int count = (plan.jobs + index) / plan.namespaces;
+        const Share share{testbed.space(index), jobsOfKind(plan.job, "j", count, schedule)};
+        testbed.startEmbeddedNodes(plan.nodes, share.space, {share.group}, plan.nodeProgram);
         shares.push_back(share);
     }
     testbed.awaitReady();
@@ -62,7 +63,8 @@ QJsonObject load(const Plan& plan) {
     Testbed testbed(plan.cluster);
     Meter meter(testbed);
     const std::vector<Share> shares = startShares(testbed, plan, everySecond);
-    QJsonObject result{{"namespaces", plan.namespaces},
+    QJsonObject result{{"job", plan.job.c_str()},
+                       {"namespaces", plan.namespaces},
                        {"cluster", plan.cluster},
                        {"ready_s", rounded(now() - launched, 2)}};
 
@@ -75,6 +77,8 @@ QJsonObject load(const Plan& plan) {
     result["accounting"] = startsAndAudit(testbed, shares, tally);
     merge(result, tally.toJson(plan.jobs));
     merge(result, cost.fields);
+    result["redis_us_per_run"] = perRun(cost.redisMicroseconds, tally);
+    result["nodes_us_per_run"] = perRun(cost.nodesMicroseconds, tally);
     result["redis_commands_per_run"] = perRun(cost.redisCommands, tally);
     result["scripts_per_run"] = perRun(cost.scripts, tally);
     result["overhead_s"] = rounded(now() - launched - plan.warmup - plan.seconds, 1);

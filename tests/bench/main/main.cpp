@@ -10,6 +10,7 @@
 #include <QCoreApplication>
 #include <QJsonDocument>
 
+#include <filesystem>
 #include <unistd.h>
 
 namespace solocron::bench {
@@ -46,6 +47,17 @@ public:
         command_.add_flag("--cluster", plan_->cluster, "Use a Redis Cluster of three shards");
         return number("--namespaces", plan_->namespaces, 1,
                       "Share the jobs among so many, a shard each in turn");
+    }
+
+    Mode& ofKind() {
+        command_
+            .add_option("--job", plan_->job, "A usual job prints a line, and has timeout, retries and notify")
+            ->check(CLI::IsMember({"usual", "plain"}))
+            ->capture_default_str();
+        command_.add_option("--node-program", plan_->nodeProgram, "Another build of solocron-bench-node")
+            ->check(CLI::ExistingFile)
+            ->transform([](const std::string& path) { return std::filesystem::absolute(path).string(); });
+        return *this;
     }
 
     Mode& judged() {
@@ -88,12 +100,14 @@ private:
 };
 
 void addModes(CLI::App& app) {
-    Mode(app, "load", load, {}, "Callback jobs that do nothing, all due every second")
+    Mode(app, "load", load, {}, "Callback jobs, all due every second")
+        .ofKind()
         .judged()
         .sized()
         .timed()
         .spread();
     Mode(app, "soak", load, {.seconds = 1800, .sampleEvery = 30}, "The same, with memory over time")
+        .ofKind()
         .sized()
         .timed()
         .spread()
@@ -107,6 +121,7 @@ void addModes(CLI::App& app) {
     Mode(app, "scale", scale, {.jobs = 10'000}, "Start-up, reload and listing with many jobs").sized();
     Mode(app, "overload", overload, {.warmup = 10},
          "A surge of jobs beside long runs, and the recovery from it")
+        .ofKind()
         .sized()
         .timed();
     Mode(app, "reload", reload, {.warmup = 5}, "What a reload that changes one job costs Redis").sized();

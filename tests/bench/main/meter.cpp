@@ -34,7 +34,8 @@ Cost Meter::costBetween(const Counters& before, const Counters& after) {
     const double redisCpu = 100 * (after.redisCpu - before.redisCpu) / wall;
     const double nodesCpu = 100 * (after.nodesCpu - before.nodesCpu) / wall;
     const double machineCpu = 100 * (after.machineCpu - before.machineCpu) / wall;
-    Cost cost{after.commands - before.commands, after.scripts - before.scripts, memory()};
+    Cost cost{after.commands - before.commands, after.scripts - before.scripts,
+              qRound64(redisCpu * wall * 1e4), qRound64(nodesCpu * wall * 1e4), memory()};
     merge(cost.fields, {{"store_ops_per_s", rounded(double(cost.redisCommands) / wall, 1)},
                         {"store_cpu_pct", rounded(redisCpu, 2)},
                         {"nodes_cpu_pct", rounded(nodesCpu, 2)},

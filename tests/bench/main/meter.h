@@ -16,6 +16,9 @@ struct Cost {
     /// Those that scripts call count too; the meter's own do not.
     qint64 redisCommands = 0;
     qint64 scripts = 0;
+    /// Processor time.
+    qint64 redisMicroseconds = 0;
+    qint64 nodesMicroseconds = 0;
     QJsonObject fields;
     /// Meter::memory() over time, each with `at_s`.
     QJsonArray memory;

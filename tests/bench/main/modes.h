@@ -2,6 +2,8 @@
 
 #include <QJsonObject>
 
+#include <string>
+
 /// Each mode gives the fields of its line of JSON.
 namespace solocron::bench {
 
@@ -11,6 +13,10 @@ struct Plan {
     /// In each namespace.
     int nodes = 3;
     int namespaces = 1;
+    /// "usual" or "plain"; see JobGroup.
+    std::string job = "usual";
+    /// Another build of solocron-bench-node, or empty.
+    std::string nodeProgram;
     bool cluster = false;
     bool judgesHealth = true;
     int warmup = 15;

@@ -32,8 +32,8 @@ class Overload {
 public:
     explicit Overload(const Plan& plan)
         : surge_(surgeAfter(qint64(std::ceil(now())) + plan.warmup, plan.seconds)),
-          heavy_{"heavy", plan.jobs, everySecondOf(surge_)} {
-        testbed_.startEmbeddedNodes(plan.nodes, space_, {heavy_, light_, long_});
+          heavy_(jobsOfKind(plan.job, "heavy", plan.jobs, everySecondOf(surge_))) {
+        testbed_.startEmbeddedNodes(plan.nodes, space_, {heavy_, light_, long_}, plan.nodeProgram);
         testbed_.awaitReady();
         for (int job = 0; job < longRuns; ++job) {
             testbed_.solocron({"trigger", long_.prefix + QString::number(job)});
@@ -124,7 +124,7 @@ private:
     Window surge_;
     JobGroup heavy_;
     JobGroup light_{"light", lightJobs, everySecond};
-    JobGroup long_{.prefix = "long", .count = longRuns, .options = "lease = '3s'", .isLong = true};
+    JobGroup long_{.prefix = "long", .count = longRuns, .options = "lease = '3s'", .behaviour = "long"};
     QJsonArray memory_;
 };
 

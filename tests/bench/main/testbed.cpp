@@ -11,6 +11,16 @@
 
 namespace solocron::bench {
 
+JobGroup jobsOfKind(const std::string& kind, const QString& prefix, int count, const QString& schedule) {
+    if (kind == "plain") {
+        return {prefix, count, schedule};
+    }
+    // No run fails, and the event is one that an overload cannot raise, so nothing is ever sent.
+    const char* const options = "timeout = '30s'\nretries = 2\n"
+                                "notify = { url = 'http://alerts.invalid', on = ['failed', 'recovered'] }";
+    return {prefix, count, schedule, options, "printing"};
+}
+
 Testbed::Testbed(bool isCluster) {
     if (isCluster) {
         // A busy shard must not be taken for a dead one.
@@ -42,15 +52,17 @@ QString Testbed::space(int index) const {
     }
 }
 
-void Testbed::startEmbeddedNodes(int count, const QString& space, const std::vector<JobGroup>& groups) {
+void Testbed::startEmbeddedNodes(int count, const QString& space, const std::vector<JobGroup>& groups,
+                                 const std::string& program) {
     for (int index = 0; index < count; ++index) {
         const QString stem = folder_.filePath(nextNodeName());
         QStringList arguments{url(), space, nextNodeName(), stem};
         for (const JobGroup& group : groups) {
             arguments << group.prefix << QString::number(group.count) << group.schedule << group.options
-                      << (group.isLong ? "long" : "quick");
+                      << group.behaviour;
         }
-        nodes_.emplace_back("solocron-bench-node", arguments, stem + ".log");
+        nodes_.emplace_back(program.empty() ? "solocron-bench-node" : QString::fromStdString(program),
+                            arguments, stem + ".log");
         stemsBySpace_[space] += stem;
     }
 }

@@ -14,9 +14,12 @@ struct JobGroup {
     QString schedule;
     /// Job keys, as TOML.
     QString options;
-    /// A long run lasts until it or its node is asked to stop; any other returns at once.
-    bool isLong = false;
+    /// A "long" run lasts until it or its node is asked to stop, and a "printing" one prints a line.
+    QString behaviour = "quick";
 };
+
+/// A "plain" job does nothing. A "usual" one prints a line, and has `timeout`, `retries` and `notify`.
+JobGroup jobsOfKind(const std::string& kind, const QString& prefix, int count, const QString& schedule);
 
 /// A Redis on loopback ports, node processes and a folder, which all go with the object.
 class Testbed {
@@ -33,7 +36,8 @@ public:
     QString space(int index = 0) const;
 
     /// Programs that embed a node through the public library.
-    void startEmbeddedNodes(int count, const QString& space, const std::vector<JobGroup>& groups);
+    void startEmbeddedNodes(int count, const QString& space, const std::vector<JobGroup>& groups,
+                            const std::string& program = {});
     /// Replaces the job file of `solocron node` in one step.
     void writeJobs(const QString& text) const;
     /// Jobs that run `sh -c true`.

@@ -1,4 +1,4 @@
-// solocron-bench-node URL NAMESPACE NAME STEM [PREFIX COUNT SCHEDULE OPTIONS quick|long]...
+// solocron-bench-node URL NAMESPACE NAME STEM [PREFIX COUNT SCHEDULE OPTIONS quick|printing|long]...
 // A program as a user would write it. Each group of jobs records its starts in the file STEM.PREFIX.
 
 #include "tests/bench/main/start_record.h"
@@ -34,9 +34,17 @@ void waitForEither(const std::stop_token& first, const std::stop_token& second) 
     std::condition_variable_any().wait(lock, either.get_token(), [] { return false; });
 }
 
-Node::Callable callable(std::FILE* file, std::uint32_t job, bool isLong, const std::stop_token& exiting) {
-    if (!isLong) {
+Node::Callable callable(std::FILE* file, std::uint32_t job, const std::string& behaviour,
+                        const std::stop_token& exiting) {
+    if (behaviour == "quick") {
         return [file, job](const RunContext& run) { record(file, job, run); };
+    }
+    if (behaviour == "printing") {
+        return [file, job](const RunContext& run) {
+            record(file, job, run);
+            run.write("job " + std::to_string(job) +
+                      " has synchronised 1,204 orders, and none was refused\n");
+        };
     }
     return [file, job, exiting](const RunContext& run) {
         record(file, job, run);
@@ -54,8 +62,7 @@ void addGroup(Node& node, const std::string& stem, std::span<const std::string> 
     }
     const auto count = std::uint32_t(std::stoul(group[1]));
     for (std::uint32_t job = 0; job < count; ++job) {
-        node.add(group[0] + std::to_string(job), group[2], group[3],
-                 callable(file, job, group[4] == "long", exiting));
+        node.add(group[0] + std::to_string(job), group[2], group[3], callable(file, job, group[4], exiting));
     }
 }
 

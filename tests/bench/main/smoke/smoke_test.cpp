@@ -24,7 +24,8 @@ private Q_SLOTS:
         QCOMPARE(bench.exitCode(), 0);
         const QJsonObject line = QJsonDocument::fromJson(bench.readLine()).object();
         QVERIFY(bench.atEnd());
-        for (const char* field : {"started_per_s", "store_ops_per_s", "redis_commands_per_run", "redis_mb"}) {
+        for (const char* field :
+             {"started_per_s", "store_ops_per_s", "redis_commands_per_run", "redis_us_per_run", "redis_mb"}) {
             QVERIFY2(line[field].toDouble() > 0, field);
         }
         QVERIFY(line["late_ms"]["p50"].toDouble(-1) >= 0);
