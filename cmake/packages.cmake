@@ -1,9 +1,14 @@
 # `cpack` in the build folder makes one Debian package for each component.
+# The default is in the reserved domain .invalid, which nobody can own.
+set(SOLOCRON_PACKAGE_CONTACT "Solocron <packages@solocron.invalid>"
+    CACHE STRING "The packages' Maintainer, as Name <address>")
+set(debian ${PROJECT_SOURCE_DIR}/resources/packaging/debian)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "Solocron maintainers")
+set(CPACK_PACKAGE_CONTACT ${SOLOCRON_PACKAGE_CONTACT})
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_DEB_COMPONENT_INSTALL ON)
@@ -18,8 +23,7 @@ set(CPACK_DEBIAN_NODE_DESCRIPTION "The node and the command line. Redis decides 
 set(CPACK_DEBIAN_NODE_PACKAGE_DEPENDS "adduser, tzdata")
 set(CPACK_DEBIAN_NODE_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_NODE_PACKAGE_SUGGESTS redis-server)
-set(CPACK_DEBIAN_NODE_PACKAGE_CONTROL_EXTRA conffiles postinst prerm postrm)
-list(TRANSFORM CPACK_DEBIAN_NODE_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/resources/packaging/debian/)
+set(CPACK_DEBIAN_NODE_PACKAGE_CONTROL_EXTRA ${debian}/conffiles ${debian}/postinst ${debian}/prerm ${debian}/postrm)
 
 set(CPACK_DEBIAN_DESKTOP_PACKAGE_NAME solocron-desktop)
 set(CPACK_DEBIAN_DESKTOP_DESCRIPTION "The dashboard, which shows and steers jobs, nodes and locks.")
@@ -31,6 +35,8 @@ set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The library for programs that embed a node
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
 # That package has the guard.
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "solocron ${same_version}")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_CONTROL_EXTRA ${debian}/triggers)
+set(CPACK_POST_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/drop_ldconfig_scripts.cmake)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
@@ -38,5 +44,16 @@ set(CPACK_DEBIAN_HEADERS_PACKAGE_NAME libsolocron-dev)
 set(CPACK_DEBIAN_HEADERS_DESCRIPTION "Headers and CMake files for programs that embed a node.")
 set(CPACK_DEBIAN_HEADERS_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_HEADERS_PACKAGE_DEPENDS "${CPACK_DEBIAN_LIBRARY_PACKAGE_NAME} ${same_version}")
+
+string(TIMESTAMP package_date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+configure_file(${debian}/changelog.in changelog @ONLY)
+execute_process(COMMAND gzip -9nf ${PROJECT_BINARY_DIR}/changelog COMMAND_ERROR_IS_FATAL ANY)
+get_cmake_property(components COMPONENTS)
+foreach(component IN LISTS components)
+    string(TOUPPER ${component} key)
+    install(FILES ${PROJECT_BINARY_DIR}/changelog.gz
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${CPACK_DEBIAN_${key}_PACKAGE_NAME}
+        COMPONENT ${component} EXCLUDE_FROM_ALL)
+endforeach()
 
 include(CPack)
