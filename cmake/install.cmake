@@ -10,15 +10,16 @@ function(solocron_install_program name component)
         DEPENDS ${name} ${packaging}/write-manual ${packaging}/manual.h2m
         VERBATIM)
     add_custom_target(${name}-manual ALL DEPENDS ${manual})
-    add_dependencies(solocron_programs ${name}-manual)
+    add_dependencies(solocron_programs ${name} ${name}-manual)
     install(TARGETS ${name} COMPONENT ${component})
     install(DIRECTORY ${pages}/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT ${component})
     install(FILES ${packaging}/completion.bash RENAME ${name}
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT ${component})
 endfunction()
 
-# What scripts/build makes is enough to install.
-add_dependencies(solocron_programs solocron_embed)
+# What scripts/build makes: all that is installed, and no tests or benchmarks.
+add_custom_target(solocron_programs)
+add_dependencies(solocron_programs solocron-guard solocron-release solocron_embed)
 install(TARGETS solocron-guard solocron-release COMPONENT node)
 install(TARGETS solocron_embed EXPORT solocron LIBRARY COMPONENT library NAMELINK_COMPONENT headers)
 

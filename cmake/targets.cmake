@@ -54,12 +54,9 @@ function(solocron_library name folder)
     target_link_libraries(solocron_${name} PUBLIC ${ARGN})
 endfunction()
 
-add_custom_target(solocron_programs)
-
 # The program NAME in bin/ from FOLDER; further arguments are what it uses.
 function(solocron_program name folder)
     add_executable(${name})
-    add_dependencies(solocron_programs ${name})
     if(ARGN)
         solocron_own_sources(${name} ${folder})
     else()
