@@ -3,12 +3,12 @@
 import argparse
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+from processes import CHECKOUT, javac, maven
+
 HERE = Path(__file__).resolve().parent
-CHECKOUT = HERE.parents[2]
 BUILD = CHECKOUT / "build/bench-sdk"
 STARTER = CHECKOUT / "sdk/spring/starter/target/classes"
 CHOICES = "starter; shedlock:THREADS; migrating, which is the starter with ShedLock's keys; python"
@@ -51,11 +51,10 @@ def build_spring(jobs: int) -> None:
     for profile in GUARDS:
         for first in range(0, jobs, METHODS_A_BEAN):
             _write_bean(profile, range(first, min(first + METHODS_A_BEAN, jobs)))
-    _maven(CHECKOUT / "sdk/spring/starter", "compile")
-    _maven(HERE / "spring", "dependency:copy-dependencies", f"-DoutputDirectory={BUILD}/lib")
+    maven(CHECKOUT / "sdk/spring/starter", "compile")
+    maven(HERE / "spring", "dependency:copy-dependencies", f"-DoutputDirectory={BUILD}/lib")
     sources = [*HERE.glob("spring/*.java"), *BUILD.glob("*.java")]
-    options = ["-Xlint:all,-classfile,-path", "-Werror", "-proc:none", "-cp", f"{STARTER}:{BUILD}/lib/*"]
-    subprocess.run(["javac", *options, "-d", BUILD / "classes", *sources], check=True)
+    javac(sources, f"{STARTER}:{BUILD}/lib/*", BUILD / "classes")
 
 
 def command(name: str) -> list[str]:
@@ -76,7 +75,3 @@ def _write_bean(profile: str, numbers: range) -> None:
         for number in numbers
     )
     (BUILD / f"{name}.java").write_text(SOURCE.format(profile=profile, name=name, methods=methods))
-
-
-def _maven(project: Path, *arguments: str) -> None:
-    subprocess.run(["mvn", "--batch-mode", "--quiet", "--file", project, *arguments], stdout=sys.stderr, check=True)

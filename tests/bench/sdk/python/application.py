@@ -2,12 +2,13 @@
 
 import os
 import time
+from datetime import datetime
 from pathlib import Path
 
 import solocron
 
 node = solocron.Node(os.environ["BENCH_URL"])
-starts = []
+starts: list[tuple[int, datetime, int]] = []
 
 
 def add_job(number: int) -> None:
