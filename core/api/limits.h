@@ -2,7 +2,7 @@
 
 #include "base/time.h"
 
-/// What the server puts up with. docs/api.md lists them all.
+/// What the server puts up with. resources/api/openapi.json lists them all.
 namespace solocron::api::limits {
 
 inline constexpr qint64 headKiB = 16;

@@ -27,7 +27,7 @@ struct Event {
     /// Unique, and the same each time it is read.
     QString id;
     Instant at;
-    /// trigger, pause, unlock, join and so on: docs/redis-keys.md lists them.
+    /// trigger, pause, unlock, join and so on: `solocron help events` lists them.
     QString action;
     QString target;
     QString by;

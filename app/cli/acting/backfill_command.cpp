@@ -55,11 +55,17 @@ void backfillJob(Console& console, const BackfillOptions& options) {
     }
 }
 
+constexpr const char* backfillDetails =
+    R"(Each run has its own scheduled time, and goes after the job's other runs. A firing that meets one waits for it, for up to max_late. The jobs that run after this one follow, once for each firing. A backfill that would not fit in the job's queue is refused whole.
+
+It exits with 1 unless every run succeeds. For a paused job, it returns once the runs are queued.)";
+
 void addBackfillCommand(CLI::App& app) {
     const auto options = std::make_shared<BackfillOptions>();
     CLI::App& command = addCommand(app, "backfill", "Run past firings in order, up to 10,000 runs at a time",
                                    "solocron backfill nightly-report --from 2027-01-01 --to 2027-01-08\n"
                                    "solocron backfill hourly-sync --from 6h --to now --no-wait");
+    addDetails(command, backfillDetails);
     addText(command, "JOB", options->job, "The job's name")->required();
     addWhen(command, "--from", options->from, "The earliest firing, included, as 2027-01-01 or 6h")
         ->required();

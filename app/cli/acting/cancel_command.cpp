@@ -26,12 +26,18 @@ void cancelRuns(Console& console, const CancelOptions& options) {
     }
 }
 
+constexpr const char* cancelDetails =
+    R"(It waits 3 s for the nodes, and names each that has not confirmed. The order still stands, so the exit status is 0. With --key, it is 2 if no run has the key.
+
+A firing is no run until its time, so this does not stop one that is still to come, as that of an @at job. Pause the job past that time, or take it out of its file.)";
+
 void addCancelCommand(CLI::App& app) {
     const auto options = std::make_shared<CancelOptions>();
     CLI::App& command =
         addCommand(app, "cancel", "End a job's running runs, and drop its queued and delayed ones",
                    "solocron cancel nightly-report\nsolocron cancel reindex --run 1799977800000412\n"
                    "solocron cancel remind --key order-1042");
+    addDetails(command, cancelDetails);
     addText(command, "JOB", options->job, "The job's name")->required();
     CLI::Option* byId = addText(command, "--run", options->run, "Only this run")->type_name("ID");
     const auto readKey = [options](const QString& key) { options->key = key; };

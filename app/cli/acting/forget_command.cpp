@@ -23,11 +23,15 @@ void forget(Console& console, const ForgetOptions& options) {
     }
 }
 
+constexpr const char* forgetDetails =
+    R"(A job is refused while a live node has it. A node is refused while it sends heartbeats, or one of its runs has a lease. Forgetting a node retires the jobs that no other node has, and they keep their queues for a minute.)";
+
 void addForgetCommand(CLI::App& app) {
     const auto options = std::make_shared<ForgetOptions>();
     CLI::App& command =
         addCommand(app, "forget", "Delete a retired or unserved job's records, or a node that is gone",
                    "solocron forget old-report\nsolocron forget --node web-3");
+    addDetails(command, forgetDetails);
     addText(command, "JOB", options->job, "The job's name");
     addText(command, "--node", options->node, "A node that is not live, in place of a job")
         ->type_name("NAME");

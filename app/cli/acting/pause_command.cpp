@@ -42,11 +42,15 @@ void pauseJobs(Console& console, const PauseOptions& options) {
     }
 }
 
+constexpr const char* pauseDetails =
+    R"(Running runs go on and queued runs wait, unless you give --cancel. With --all, that drops only those delayed runs that are due. One unknown name refuses the whole command.)";
+
 void addPauseCommand(CLI::App& app) {
     const auto options = std::make_shared<PauseOptions>();
     CLI::App& command = addCommand(
         app, "pause", "Skip the firings of some jobs, or of all; they are never caught up",
         "solocron pause nightly-report --for 2h --reason 'database upgrade'\nsolocron pause --all --cancel");
+    addDetails(command, pauseDetails);
     addTexts(command, "JOB", options->jobs, "The jobs' names");
     addFlag(command, "--all", options->all,
             "The whole namespace: a switch of its own, apart from each job's");

@@ -42,12 +42,20 @@ void triggerJob(Console& console, const TriggerOptions& options) {
     followParts(console, parts, options.then);
 }
 
+constexpr const char* triggerDetails =
+    R"(A plain trigger obeys the job's overlap. It exits with 1 if that skips it, or if the job is unserved, retired, or paused without --force.
+
+A run with --param, --at, --in or --key is never skipped for an overlap or a held lock, and max_late does not apply to it. A time that has passed means now. If the key is in use, this prints the run that has it and exits with 0, whatever parameters and time you gave; to move a run, cancel it first. An unknown, missing or wrong parameter exits with 2. A run that has to wait for a lock gets a new id, and still answers to the first.
+
+With --wait, it follows every part through its retries, and exits with 0 only if each succeeds in the end. If Redis loses its data meanwhile, it exits with 1. With --json as well, it prints each part's last attempt in place of the output.)";
+
 void addTriggerCommand(CLI::App& app) {
     const auto options = std::make_shared<TriggerOptions>();
     CLI::App& command = addCommand(app, "trigger", "Run a job now or later, perhaps with parameters",
                                    "solocron trigger migrate --wait && echo done\n"
                                    "solocron trigger export --param customer=42\n"
                                    "solocron trigger remind --param order=1042 --in 2h --key order-1042");
+    addDetails(command, triggerDetails);
     addText(command, "JOB", options->job, "The job's name")->required();
     const auto readParams = [options](const CLI::results_t& values) {
         for (const std::string& value : values) {

@@ -24,12 +24,18 @@ void unlockKey(Console& console, const UnlockOptions& options) {
     }
 }
 
+constexpr const char* unlockDetails =
+    R"(It exits with 1 if the key has another value. Another program is not told that its key is gone. A Redisson lock is freed by deleting its holder's field, and its waiters notice when the old TTL ends; read-write locks are refused.
+
+Freeing the lease or lock of a run that is still going lets another run start beside it, so prefer `solocron cancel`.)";
+
 void addUnlockCommand(CLI::App& app) {
     const auto options = std::make_shared<UnlockOptions>();
     CLI::App& command =
         addCommand(app, "unlock", "Free a key, only if it still has the value that you saw",
                    "solocron unlock report --if-value 1@solocron/alpha/report/1799977800000412\n"
                    "solocron unlock simpleTask:methodOne --db 2 --if-value 1 --force");
+    addDetails(command, unlockDetails);
     addBytes(command, "KEY", options->key, "As `solocron locks` shows it")->required();
     addBytes(command, "--if-value", options->value, "Its whole value, as `solocron locks` shows it")
         ->required()

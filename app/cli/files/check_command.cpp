@@ -65,11 +65,17 @@ void checkFiles(const CheckOptions& options) {
     printLine("ok: " + client::counted(std::ssize(set.jobs), "job"));
 }
 
+constexpr const char* checkDetails =
+    R"(Warnings leave the exit status at 0. With --json, it prints each job's keys with [defaults] applied, including any secrets in the files.
+
+With --send-test, it exits with 1 if a target did not take its message. If a variable is unset or a URL is invalid, it exits with 2 and sends nothing.)";
+
 void addCheckCommand(CLI::App& app) {
     const auto options = std::make_shared<CheckOptions>();
     CLI::App& command = addCommand(app, "check", "Validate job files, without Redis",
                                    "solocron check jobs.toml\nsolocron check /etc/solocron/jobs --json\n"
                                    "solocron check jobs.toml --send-test");
+    addDetails(command, checkDetails);
     addTexts(command, "FILE", options->paths, "Job files, or folders of *.toml files, checked as one set")
         ->required();
     addJsonFlag(command, options->json);

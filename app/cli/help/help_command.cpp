@@ -14,6 +14,8 @@ constexpr const char* helpOnTimes = R"(A TIME is any of these:
   2h, 1h30m, 7d               So long ago or, for an option that looks ahead, so long from now
   "2h ago", "in 2h", now      The same for every option
 
+A date means the start of that day, also for --until and --to. A time that the clocks repeat is the earlier one, and one that they skip is refused.
+
 A time with no offset is in the zone of --tz, else of SOLOCRON_TZ, else of this computer. Times are shown in that zone too, except that a pipe or a file gets UTC unless you name a zone. The time fields of --json are always in UTC.)";
 
 void showHelp(const CLI::App& app, const QStringList& words) {

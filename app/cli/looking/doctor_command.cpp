@@ -43,11 +43,30 @@ void examine(const DoctorOptions& options) {
     }
 }
 
+constexpr const char* doctorDetails =
+    R"(It tries what a node does, so give it a node's account. It leaves no data. Each check has the level ok, warning or problem, and a problem makes the exit status 1. With --json, the fields are check, level and message.
+  version                     Redis is 6.2 or later
+  eviction                    The policy is noeviction
+  memory                      Redis is under 90% of maxmemory
+  persistence                 There is an append-only file, and the last write to disk worked
+  replicas                    WAIT is allowed, which only --min-replicas needs
+  permissions                 The account may do all that a node does, or is a viewer
+  writes, scripts, locks      Redis takes writes, runs the scripts, and lets the jobs' locks be taken
+  namespace                   It can be read
+  nodes                       Some are up, and none is silent or reports an error
+  clocks                      No node's clock is 2 s or more from Redis's
+  versions, definitions       The nodes have the same release and the same definitions
+  costs                       Which nodes use a cgroup, and which sample
+  jobs                        None is unserved or overdue
+
+Without INFO, the checks of eviction, memory, persistence and replicas are warnings that say what to set.)";
+
 void addDoctorCommand(CLI::App& app) {
     const auto options = std::make_shared<DoctorOptions>();
     CLI::App& command =
         addCommand(app, "doctor", "Check Redis and the nodes, or print the ACL for a role",
                    "solocron doctor\necho \"$(solocron doctor --print-acl viewer) >$PASSWORD\" | redis-cli");
+    addDetails(command, doctorDetails);
     addChoice(command, "--print-acl", options->role, {"viewer", "operator", "node"},
               "Print the command that makes such a Redis user, without Redis")
         ->excludes(addJsonFlag(command, options->json));

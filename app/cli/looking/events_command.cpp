@@ -36,10 +36,20 @@ void listEvents(Console& console, const EventsOptions& options) {
     }
 }
 
+constexpr const char* eventsDetails =
+    R"(The last 10,000 are kept. A job's events include those about all jobs. Triggers from the C++ library are left out, since they would flood the list.
+
+With --json, each has these fields.
+  id, at, detail              Which event, when, and the particulars
+  action                      trigger, rerun, backfill, cancel, pause, resume, drain, undrain, forget, unlock, join, stop, die or recover
+  target                      A job, a node, a lock's key, or * for all jobs
+  by                          user@host as the caller's machine gives it, or an API token's name)";
+
 void addEventsCommand(CLI::App& app) {
     const auto options = std::make_shared<EventsOptions>();
     CLI::App& command = addCommand(app, "events", "List who triggered, paused, cancelled or unlocked what",
                                    "solocron events nightly-report\nsolocron events --limit 1000 --json");
+    addDetails(command, eventsDetails);
     addText(command, "TARGET", options->target, "A job, a node or a lock's key (default: all)");
     addNumber(command, "--limit", options->limit, 1, 1'000'000,
               "At most this many, newest first (default: 100)");

@@ -42,11 +42,23 @@ void listJobs(Console& console, const JobsOptions& options) {
               options.jobs.isGiven() ? "no job matches" : "no node has any job", {"SCHEDULE"});
 }
 
+constexpr const char* jobsDetails = R"(With --json, each has these fields.
+  name, description, tags     From the definition in force, as are schedule and zone
+  digest                      Identifies that definition
+  state, reason               retired, paused, unserved or active; why it is not active
+  health, health_reason       See `solocron help status`; the first cause, and what to do next
+  pause                       from, until, reason, by, and all if it is the namespace's
+  next_at                     The next firing, which is in the past while no node takes it
+  running, last               The runs that are going, and the last outcome, as in `solocron runs`
+  queued                      How many runs wait
+  succeeded_at, overdue       The last success; whether overdue_after or deadline has passed)";
+
 void addJobsCommand(CLI::App& app) {
     const auto options = std::make_shared<JobsOptions>();
     CLI::App& command = addCommand(
         app, "jobs", "List the jobs, with their health, next firing and last outcome",
         "solocron jobs --redis redis://localhost\nsolocron jobs 'billing-*' --health failing,stuck --json");
+    addDetails(command, jobsDetails);
     options->jobs.addTo(command);
     addJsonFlag(command, options->json);
     runWithData(command, [options](Console& console) { listJobs(console, *options); });

@@ -58,12 +58,25 @@ void listLocks(Console& console, const LocksOptions& options) {
     }
 }
 
+constexpr const char* locksDetails =
+    R"(--match uses SCAN on every primary, finds up to 100,000 keys, and needs no Solocron data in Redis.
+
+With --json, each has these fields.
+  key, db, value              The value is cut at 4,096 bytes. For Redisson, it is the holder's field
+  kind                        lease, lock, group, shedlock, redisson, or plain for any other string
+  group                       For a group: name, limit, holders, and the first 1,000 jobs that are waiting
+  job                         The job that holds it or, for another program's key, a job that names it
+  holder, holder_alive        A node, a host or a Redisson client; whether a node is alive
+  taken_at, fencing_token     Where the value says
+  ttl_ms                      null if it never expires)";
+
 void addLocksCommand(CLI::App& app) {
     const auto options = std::make_shared<LocksOptions>();
     CLI::App& command =
         addCommand(app, "locks", "List leases, named locks and groups, and other programs' locks",
                    "solocron locks\nsolocron locks --match 'job-lock:*'           # ShedLock's\n"
                    "solocron locks --match 'simpleTask:*' --db 2");
+    addDetails(command, locksDetails);
     addTexts(command, "--match", options->globs, "Also the keys that match; may be repeated")
         ->allow_extra_args(false)
         ->type_name("GLOB");

@@ -64,12 +64,22 @@ void runLogsCommand(Console& console, const LogsOptions& options) {
     }
 }
 
+constexpr const char* logsDetails =
+    R"(The run's outcome follows on standard error. Where output passed the job's limit, a line says how many bytes were left out. A pipe or a file gets the bytes as they are, and a terminal gets control characters as escapes.
+
+--grep takes plain text, not a pattern, and exits with 0 also when nothing matches. It fetches the output from Redis, so give JOB or --since on a large namespace. With --json, each line has these fields.
+  job, run_id                 Whose output it is
+  run                         The record, or null if the output has outlasted it
+  line                        Its number, from 1; null after bytes that were left out
+  text                        The line, cut around the match if it has over 1,000 characters)";
+
 void addLogsCommand(CLI::App& app) {
     const auto options = std::make_shared<LogsOptions>();
     CLI::App& command = addCommand(
         app, "logs", "Print a run's output, or search that of many",
         "solocron logs nightly-report\nsolocron logs nightly-report --run 1799977800000412 --follow\n"
         "solocron logs --grep 'connection refused' --since 2d");
+    addDetails(command, logsDetails);
     CLI::Option* job =
         addText(command, "JOB", options->job, "The job's name. With --grep, by default every job");
     addText(command, "--run", options->run, "From `solocron runs` (default: the last run to start)")

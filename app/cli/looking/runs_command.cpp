@@ -112,11 +112,28 @@ void listRuns(Console& console, const RunsOptions& options) {
     }
 }
 
+constexpr const char* runsDetails =
+    R"(Records are ordered by when they ended, or else started, or else may start. With --json, each has these fields.
+  id, job                     The id is a string of digits
+  cause                       schedule, trigger, backfill, after or rerun
+  outcome, exit_code          As for --outcome; the command's exit status
+  reason                      Why it did not succeed, what it waits for, or who freed its key
+  params, key                 What its trigger gave
+  scheduled_at                The firing
+  count, last_scheduled_at    How many firings the record stands for, and the last of them
+  ready_at                    While it is queued, the earliest that it may start
+  started_at, finished_at     On Redis's clock; duration_ms is the time between them
+  cpu_ms, peak_memory_bytes   What a command's processes used together, once it has ended
+  progress                    done, total and text, from its last ::progress line
+  node                        Where it runs or ran; while it is queued, the only node that may take it
+  shard, attempt              As the run sees them, like fencing_token)";
+
 void addRunsCommand(CLI::App& app) {
     const auto options = std::make_shared<RunsOptions>();
     CLI::App& command =
         addCommand(app, "runs", "List runs, and firings that did not run, newest first",
                    "solocron runs nightly-report\nsolocron runs --outcome failed,timed_out,lost --since 12h");
+    addDetails(command, runsDetails);
     addText(command, "JOB", options->job, "By default, every job");
     addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many (default: 50)");
     addWhen(command, "--since", options->since,

@@ -78,10 +78,22 @@ void showDefinitions(Console& console, const ShowOptions& options) {
     }
 }
 
+constexpr const char* showDetails =
+    R"(env, stdin, URLs, headers, bodies and mail addresses are hidden, since they never reach Redis. The history says that one of them changed, and not which. It does not see a change inside an env_file or a script.
+
+With --json, each has these fields.
+  job, digest, definition     The definition has the keys as written, less the hidden ones
+  in_force, since, until      Whether and when it was in force
+  node                        The node that put it in force
+  has_hidden_keys             Whether it has any
+  changes                     key, from and to for each key that differs from the definition before
+  hidden_changed              null where that cannot be told)";
+
 void addShowCommand(CLI::App& app) {
     const auto options = std::make_shared<ShowOptions>();
     CLI::App& command = addCommand(app, "show", "Print a job's definition, or what changed in it and when",
                                    "solocron show nightly-report\nsolocron show nightly-report --history");
+    addDetails(command, showDetails);
     addText(command, "JOB", options->job, "The job's name")->required();
     addFlag(command, "--history", options->history,
             "Every definition that is kept, newest first, with its changes");

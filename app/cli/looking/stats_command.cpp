@@ -48,10 +48,20 @@ void listStats(Console& console, const StatsOptions& options) {
     }
 }
 
+constexpr const char* statsDetails =
+    R"(The counts are kept apart from the records, so keep_runs does not shorten them; a small --history-limit may. Each attempt at each part counts once, and so does each firing that did not run.
+
+With --json, each has these fields.
+  job, day                    The UTC day on which the outcome was recorded
+  succeeded, failed           Counts, like timed_out, cancelled, lost, skipped and missed
+  median_ms, p95_ms           Of all runs whose end is known, within 5% or 1 ms
+  longest_ms                  Exact)";
+
 void addStatsCommand(CLI::App& app) {
     const auto options = std::make_shared<StatsOptions>();
     CLI::App& command = addCommand(app, "stats", "Count outcomes and durations by day, for 90 days",
                                    "solocron stats nightly-report\nsolocron stats --days 1 --json");
+    addDetails(command, statsDetails);
     addText(command, "JOB", options->job, "By default, every job");
     addNumber(command, "--days", options->days, 1, DayStats::daysKept,
               "This many UTC days, today included (default: 90)");

@@ -53,11 +53,17 @@ void listUpcoming(Console& console, const UpcomingOptions& options) {
     }
 }
 
+constexpr const char* upcomingDetails =
+    R"(It includes retries, and leaves out the firings that a pause covers. A job with @delay has only its next firing, and one that only runs after others has none.
+
+With --json, the fields are job, at, cause, run and note. run is the record of a run that waits, and null for a firing.)";
+
 void addUpcomingCommand(CLI::App& app) {
     const auto options = std::make_shared<UpcomingOptions>();
     CLI::App& command =
         addCommand(app, "upcoming", "List the firings and delayed runs to come, soonest first",
                    "solocron upcoming\nsolocron upcoming 'billing-*' --until 7d");
+    addDetails(command, upcomingDetails);
     options->jobs.addTo(command);
     addWhen(command, "--until", options->until, "Up to this time (default: 24h)", Looking::Ahead);
     addNumber(command, "--limit", options->limit, 1, 1'000'000, "At most this many (default: 1000)");

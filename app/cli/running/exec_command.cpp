@@ -93,12 +93,26 @@ int runUnderLock(const ExecFlags& flags, const QStringList& words) {
     return status;
 }
 
+constexpr const char* execDetails =
+    R"(The command is run directly, with no shell, and its words must be UTF-8. It gets this program's input, output and signals, and its environment less the Redis URL and password. What it leaves in the background is ended with it. It cannot open /dev/tty, as sudo and ssh do to ask for a password, and Ctrl-Z is refused.
+
+If Redis is away or this program is frozen, the command is killed before the key can expire. If this program is killed, so is the command, and the key is left to expire. If the key is deleted or Redis loses it, the command is killed at the next renewal, within 4 s; until then, another can overlap it.
+
+The exit status is the command's, or else one of these. For 1, 2 and 3, standard error says why.
+  0, or --busy-exit           Someone else has the key, and nothing ran
+  1                           The lock was lost and the command stopped, or Redis refused to store the key
+  2                           Bad usage
+  3                           Redis is unreachable or denies access. Nothing ran, but if replies were lost, the key may keep other hosts out until it expires
+  126, 127                    The command could not be executed, or was not found
+  128 + n                     Signal n killed it)";
+
 void addExecCommand(CLI::App& app) {
     const auto flags = std::make_shared<ExecFlags>();
     CLI::App& command =
         addCommand(app, "exec", "Run one command under a named lock, from a crontab or a timer",
                    "solocron exec --key nightly-report --hold 5m -- make-report --all\n"
                    "solocron exec --key sync --hold 0 --busy-exit 75 -- sh -c 'fetch && merge'");
+    addDetails(command, execDetails);
     addText(command, "--key", flags->lock.key, "The Redis key, as it stands")->required();
     addDuration(command, "--hold", flags->hold,
                 "Keep the key at least this long: more than the hosts' clocks differ, less than the interval")

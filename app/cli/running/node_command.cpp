@@ -239,11 +239,17 @@ void runWorker(const NodeFlags& flags) {
                                       std::bind_front(workerOptions, flags))};
 }
 
+constexpr const char* nodeDetails =
+    R"(It exits with 2 for wrong settings or job files at start, with 3 if Redis denies it at start, and with 1 if the namespace has a newer format. A pipe given to --jobs is read only at start. A new node waits while a live one has its name; on the same machine it needs another --listen port.
+
+A cgroup takes version 2 with the memory controller, and Linux 5.19 or later. In a systemd unit of your own, copy the Delegate and ExecStopPost lines of solocron.service. With --cgroup, the node must be allowed to write to the folder and to move itself in, and no other process may be there. If it cannot use that folder, it exits with 2; if it cannot use one that systemd delegates, it logs why and samples /proc. In a cgroup, a command with a memory_limit gets no swap, and peak memory includes cached files.)";
+
 void addNodeCommand(CLI::App& app) {
     const auto flags = std::make_shared<NodeFlags>();
     CLI::App& command = addCommand(app, "node", "Run jobs, sharing their firings with the other nodes",
                                    "solocron node --redis redis://10.0.0.5 --jobs /etc/solocron/jobs\n"
                                    "solocron node --redis local --jobs jobs.toml --label role=db");
+    addDetails(command, nodeDetails);
     CLI::Option* jobs = addTexts(command, "--jobs", flags->jobs,
                                  "Job files, or folders of them; reloaded on change and on SIGHUP")
                             ->type_name("PATH");

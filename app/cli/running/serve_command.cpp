@@ -29,6 +29,11 @@ void serveApi(api::Options options, const QString& logFormat) {
     log::info("stopped");
 }
 
+constexpr const char* serveDetails =
+    R"(In the token file, each [tokens.NAME] has sha256, the digest of a long random token in hex; role, which is viewer or operator; and perhaps jobs, a list of names with * and ?. The server does not start without a token. Later, an empty file revokes them all, while a missing or wrong one leaves them in force. To replace a token with no gap, add the new one under another name first.
+
+With --https-cert it speaks only TLS 1.2 and later; --tls-cert is for the link to Redis. It logs each POST and each error, with the token's name and the client's address. On SIGTERM, it gives the requests under way 5 s. With a Redis account that can only view, every POST gets 503.)";
+
 void addServeCommand(CLI::App& app) {
     const auto options = std::make_shared<api::Options>();
     const auto logFormat = std::make_shared<QString>("text");
@@ -39,6 +44,7 @@ void addServeCommand(CLI::App& app) {
                    "echo \"tokens.ci = { sha256 = '$SUM', role = 'operator' }\" >> tokens.toml\n"
                    "solocron serve --listen 127.0.0.1:8080 --tokens tokens.toml &\n"
                    "curl -H \"Authorization: Bearer $TOKEN\" http://127.0.0.1:8080/v1/jobs");
+    addDetails(command, serveDetails);
     addText(command, "--listen", options->listen, "As 127.0.0.1:8080, or :8080 for every interface")
         ->type_name("[HOST]:PORT")
         ->required();

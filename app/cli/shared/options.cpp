@@ -25,6 +25,10 @@ CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const
     return *app.add_subcommand(name, summary)->footer(footer.toStdString());
 }
 
+void addDetails(CLI::App& command, const char* details) {
+    command.footer(std::string(details) + "\n\n" + command.get_footer());
+}
+
 CLI::Option* addText(CLI::App& command, const char* name, QString& target, const char* help) {
     const auto read = [&target](const QString& text) {
         if (text.isEmpty()) {

@@ -16,6 +16,9 @@ struct Exit {
 /// A subcommand. `examples` are lines for the end of its --help. Give it a callback(), which runs
 /// under a QCoreApplication and may throw Error, InputError, redis::Error or Exit.
 CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const char* examples);
+/// The command's rules and JSON fields, which its --help and man page show before the examples. Write each
+/// paragraph on one line, and start a list's descriptions in the column of the options' descriptions.
+void addDetails(CLI::App& command, const char* details);
 
 /// An option whose value `read` takes. An InputError from it is given the option's name.
 CLI::Option* addParsed(CLI::App& command, const char* name, std::function<void(const QString&)> read,

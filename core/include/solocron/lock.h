@@ -24,6 +24,7 @@ struct LockOptions {
 };
 
 /// A named lock from Node::tryLock(), renewed in the background. It may outlive its node.
+/// It excludes a job whose `lock` has the same key. It is not re-entrant, and has no fencing token.
 class SOLOCRON_API Lock {
 public:
     class Impl;

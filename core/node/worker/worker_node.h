@@ -8,7 +8,7 @@
 
 namespace solocron::node {
 
-/// The node of one application, from its hello until it has stopped; see docs/workers.md.
+/// The node of one application, from its hello until it has stopped; see sdk/worker-protocol.md.
 class WorkerNode {
 public:
     /// Sends the welcome. Throws InputError.

@@ -11,7 +11,11 @@
 namespace solocron::run {
 
 /// Samples the processes of commands, on another thread. A command that ends before its first sample costs
-/// no system call.
+/// no system call, and its peak is an estimate: the pages that it touched.
+///
+/// Sampling misses a burst between two samples, a daemon that detaches at once, files in /dev/shm that nobody
+/// has mapped, and the last moments of a process that nobody waits for. It takes at most about a 20th of a
+/// core, so with very many processes the gaps grow, to about 3 s.
 class Sampler {
 public:
     struct Subject {

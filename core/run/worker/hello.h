@@ -20,7 +20,7 @@ private:
     QString job_;
 };
 
-/// An application's first message; see docs/workers.md.
+/// An application's first message; see sdk/worker-protocol.md.
 struct Hello {
     int pid = 0;
     QStringList arguments;

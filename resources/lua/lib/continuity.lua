@@ -4,6 +4,9 @@
 -- is that a restart or a failover breaks every connection. So a new connection is trusted only once an older,
 -- trusted one has made a request after it. A proxy can keep connections open across a failover, so a silence of
 -- all nodes counts as one too, and each node checks that its own last request is still there.
+--
+-- With or without INFO, a request is also refused as FORGOT if `meta` has no epoch or another one, which shows a wipe,
+-- or if the last number drawn is below one that the node has seen, which shows a rollback.
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'

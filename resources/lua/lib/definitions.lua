@@ -1,4 +1,6 @@
 -- Keeps a job's earlier definitions, and for each when it came into force and from which node.
+--
+-- The list `definitions:<job>` has the last 50, oldest first, as JSON: { digest, definition, origin, ended_at }.
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local history_limit = require 'lib.history_limit'

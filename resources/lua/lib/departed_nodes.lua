@@ -1,4 +1,9 @@
 -- Keeps absent nodes within bounds: by age, by number, and by the memory that their tables take.
+--
+-- Once absent nodes take a sixteenth of the history limit, their last runs go, and so does the part of each table that
+-- other nodes have too. The rest of a table goes when its node is gone; or, if they still take too much, when it has
+-- been replaced, or when more than three are absent and they outnumber the live ones. A node's record goes after 24
+-- hours, or beyond 500 nodes; that of a replaced node, beyond 10 absent nodes or twice the live ones.
 local budget = require 'lib.budget'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'

@@ -1,4 +1,7 @@
 -- The two streams that people and dashboards follow.
+--
+-- `events` keeps 10,000 entries of `action`, `target`, `by` and `detail`. `changes` keeps 15 s and about 2,000 entries,
+-- each with `jobs`: the names, between spaces, whose state, runs or pause one script changed.
 local clock = require 'lib.clock'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'

@@ -3,6 +3,9 @@
 --
 -- The line decides only fairness, and lib/group_places.lua the limit. So an entry is checked against its queue
 -- before it holds anything back, and a job that is missing from the line joins it at its next node/take.lua.
+--
+-- `line:<group>` scores each job by the microsecond since which it has waited. If the nodes of the first are all full,
+-- its place is kept for 2.5 s, and `turn:<group>` is "<job> <its score> <since when>".
 local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'

@@ -1,4 +1,7 @@
 -- Each job's share of the namespace's limit on history.
+--
+-- Half of the limit is shared equally by the two streams of each job that a live node has. A job's tallies and its
+-- earlier definitions come on top, and each of those lists is cut to about the bytes of one stream's share.
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'

@@ -4,6 +4,21 @@
 --   queued             how many runs are in its queue
 --   ran, followers, retired, layout, health   the fields of its hash, or false
 -- Other fields of the hash are read when `jobs.get` asks for them.
+--
+-- The hash `job:<job>` has:
+--   definition, digest, schedule_digest   the definition in force, as JSON, without its hidden keys
+--   policy             the keys that the scripts act on, as JSON
+--   origin             "<digest> <time> <digest of the hidden keys, or 0> <node>": who put it in force, and when
+--   ranks, rollback    digest -> rank, as JSON, for 32 definitions; "<digest> <rank>" once a node has gone back
+--   defined_at         when the job first appeared, or came back from retirement
+--   first_cursor       where its cursor began. After a wipe, a remembered cursor replaces one that is still there
+--   retired, parked    when it retired; "<retired> <until> <cursor>" while it could still go on where it was
+--   last               the record of the last outcome. A firing skipped for a pause or an overlap leaves it
+--   succeeded_at       the end of the last firing whose parts all succeeded
+--   ran                "<start> <end>" of the last run that could have met a later firing, to judge overlap
+--   stretch            where the open record of passed-over firings is, so that the next can join it
+-- lib/alerts.lua, failures.lua, followers.lua, starts.lua and verdicts.lua describe its other fields.
+-- The hash `part:<job>/<part>` has `ran` and `stretch` for one shard or node, for 7 days.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'

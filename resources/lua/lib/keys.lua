@@ -1,5 +1,6 @@
 -- The name of every key. The build makes C++'s store::Keys from this table, and docs/redis-keys.md
--- says what each key holds.
+-- says what each key holds. The module that writes a key gives its format. Times are milliseconds since the
+-- epoch, on Redis's clock.
 -- KEYS[1] is the namespace's `meta` key. All the others share its hash tag.
 local prefix = string.sub(KEYS[1], 1, -1 - #'meta')
 

@@ -1,5 +1,8 @@
 -- Leases: the keys that say which run of a job's part is going, and where. A lease's name is what
 -- follows "lease:" in its key.
+--
+-- That is `<job>` or `<job>/<part>`; with overlap = "allow", `<job>//<run id>` or `<job>/<part>/<run id>`.
+-- The value is "<fencing token> <run id> <holder> <node>".
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'
 local text = require 'lib.text'

@@ -1,4 +1,15 @@
 -- The namespace's `meta` hash, and the one growing sequence of numbers that it keeps.
+--
+-- Its fields are for:
+--   format, token                                     the format's version; the last number drawn
+--   epoch, server, connections, trusted, heard_at     noticing a loss of data
+--   changed_at, recovery_until, settle_until, doubt_until, doubt_before, kept_until, queues_known_from
+--                                                     recovering from it
+--   *_version, last_redefined                         telling nodes of changes
+--   written_at, unfinished                            learning whether Redis is full; a failed script's writes
+--   history_limit, output_bytes, delayed_bytes, served, most_served, tidy_at, freed_until, strays_*
+--                                                     the limits on what is kept
+-- lib/patrol.lua describes those for finding suspects.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'

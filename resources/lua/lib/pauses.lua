@@ -1,5 +1,8 @@
 -- Pauses, of one job or, under the name '*', of the namespace. One that has ended is kept, so that the
 -- firings that were due in it are skipped however late they are claimed.
+--
+-- Each is JSON in the hash `pauses`: { from, until, reason, by, changed_at, covers_from, dropped }. It holds while
+-- `until` is absent or ahead. `dropped` counts the skipped runs that the schedule does not show.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local feeds = require 'lib.feeds'

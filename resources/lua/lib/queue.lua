@@ -1,6 +1,9 @@
 -- A job's stored queue: every run that could not start in the step that made it. It has two lanes, each
 -- with a limit of its own: backfills, and ahead of them all other runs, retries of backfills included.
 -- An entry is { json, run }, and is marked `gone` once this script has removed it.
+--
+-- `queue:<job>` is a sorted set of records, by `ready_at`. All but the first attempts of backfills have 10^12 taken
+-- off their score, which makes the two lanes. `waiting` has each job with a queue, by when a node should next look.
 local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'

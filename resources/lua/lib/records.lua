@@ -1,4 +1,17 @@
--- A run's record. docs/redis-keys.md describes the fields.
+-- A run's record, which is a JSON object. Absent fields do not apply, or have their default.
+--   id, token                      the run id and the fencing token: digits, from one growing sequence
+--   cause, attempt, count          by default 'schedule', 1 and 1
+--   part, shard, parts, firing     which part of how many; `firing` is shared by all parts and attempts
+--   backfill, rerun                the `firing` of the backfill, or the id of the rerun, that it comes from
+--   cpu_ms, peak_kib               what a command used
+--   late                           it replaced a `lost` record after the job had gone on without it
+-- The others are as in `solocron help runs`, but for these, which it has only until it ends:
+--   lease, group                   its lease's name; the group in which it took a place
+--   waits, forced                  it is never skipped for an overlap or a lock; it ignores a pause
+--   pin, prefer                    the only node that may take it; the node that gets the first chance
+--   not_before, expires_at         when to try its lock again; when it becomes `missed`
+--   next_at                        the job's next firing
+-- A final record is the field `run` of an entry of the stream `runs:<job>` or `problems:<job>`.
 local records = {}
 
 -- A backfill, or a run that follows from one through `after`.

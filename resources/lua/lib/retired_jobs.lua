@@ -1,5 +1,9 @@
 -- Keeps retired jobs within bounds, and finds those that should be retired. Each function that takes a step says
 -- whether there was one to take.
+--
+-- One goes after 30 days. The oldest go sooner while there are more than the nodes have ever had jobs at once, or than
+-- 100 if that is more; in their first minute, three times as many can stay. Once no longer parked, they also go while
+-- the limit has no room for 100 records a job. Their output alone goes after a minute, if output is 90% full.
 local budget = require 'lib.budget'
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'

@@ -1,4 +1,12 @@
 -- The namespace's nodes, and which of them can take a job.
+--
+-- The hash `nodes` has a JSON record for each holder, with the fields of `solocron help nodes` and these:
+--   state      up, stopping, stopped, or dead if its guard said so
+--   replaced   a later process has taken its name
+--   table      a fingerprint of its job table: empty at first, and starting with "~" while the table changes
+--   notify     the address of each [cluster] target -> its events
+-- A node is live while it is up, is not replaced, and was seen in the last 5 s. It is eligible for a job while it is
+-- live, has a table, is not drained, and has the digest in force.
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'

@@ -1,6 +1,8 @@
 -- Notes which targets do not get their alerts. store/reading/queries_alerts.cpp reads it.
 -- The hash has a field for each such channel. Jobs may share a target, so it also has `=<address>`: when an
 -- alert last reached an address that had refused one.
+--
+-- A channel's value is { target, address, event, error, since, at, ended, digest }, and lasts for 7 days.
 local channels = require 'lib.channels'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'

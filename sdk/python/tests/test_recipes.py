@@ -23,7 +23,9 @@ MANUAL = (Path(__file__).parents[3] / "docs/python.md").read_text()
 @pytest.fixture
 def serve(redis, tmp_path, monkeypatch):
     """Writes the manual's files, and gives a way to run one of its commands and see it stop cleanly."""
-    for code, name in re.findall(r"```python\n(# (\S+\.py)\n.*?)```", MANUAL, re.DOTALL):
+    named_files = r"(?:Save this as `(\S+\.py)`:\n\n```python|```python\n# (\S+\.py))\n(.*?)```"
+    for named_above, named_within, code in re.findall(named_files, MANUAL, re.DOTALL):
+        name = named_above or named_within
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(code)
     monkeypatch.chdir(tmp_path)
@@ -33,7 +35,7 @@ def serve(redis, tmp_path, monkeypatch):
 
     @contextlib.contextmanager
     def run(command, *options, nodes):
-        assert f"\n{command}" in MANUAL
+        assert command in MANUAL
         program, *words = shlex.split(command)
         launcher = [sys.executable] if program == "python" else [sys.executable, "-m", program]
         with open("log", "w") as log:

@@ -64,7 +64,7 @@ private Q_SLOTS:
         QTest::newRow("dashboard")
             << source("resources/monitoring/grafana-dashboard.json").replace("\\\"", "\"");
         QTest::newRow("manual")
-            << source("docs/metrics.md").section("\n## Queries", 1).section("\n## ", 0, 0).remove('\\');
+            << source("docs/monitoring.md").section("\n## Queries", 1).section("\n## ", 0, 0);
     }
 
     void queriesNameOnlyRealMetricsAndLabels() {
@@ -87,7 +87,8 @@ private Q_SLOTS:
     }
 
     void theManualHasEveryMetricAndRule() {
-        const QSet<QString> documented = found(R"(`(solocron_\w+|Solocron\w+)`)", source("docs/metrics.md"));
+        const QSet<QString> documented =
+            found(R"(`(solocron_\w+|Solocron\w+)`)", source("docs/monitoring.md"));
         const QSet<QString> real = found(R"(^# TYPE (\w+))", served_) +
                                    found(R"(alert: (\w+))", source("resources/monitoring/alerts.yml"));
         QCOMPARE((real - documented).values(), QStringList());

@@ -25,7 +25,8 @@ class ApiManualTest : public QObject {
         const QString setting =
             QString("cd '%1'; PATH='%2':$PATH; export no_proxy='*'; trap 'kill $!; wait' EXIT\n")
                 .arg(cluster.path("."), QFileInfo(programPath("solocron")).path());
-        const QString script = examples("sh").join('\n').replace("8080", QString::number(freePort()));
+        // The first block starts a node, which the cluster has done.
+        const QString script = examples("sh").mid(1).join('\n').replace("8080", QString::number(freePort()));
         return Invocation(cluster.url(), {"-c", setting + script}, "sh").finish();
     }
 

@@ -4,7 +4,7 @@
 
 namespace solocron::faults {
 
-/// Where the promises stop. A function gives the name of the limit that applies, as docs/guarantees.md lists
+/// Where the promises stop. A function gives the name of the limit that applies, as ../README.md lists
 /// them, or nothing if the promise had to hold.
 class Conditions {
 public:

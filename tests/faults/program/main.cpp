@@ -1,4 +1,4 @@
-// solocron-faults: runs real nodes and Redis through seeded faults. See docs/guarantees.md.
+// solocron-faults: runs real nodes and Redis through seeded faults. See tests/faults/README.md.
 
 #include "base/error.h"
 #include "faults/harness/trial.h"

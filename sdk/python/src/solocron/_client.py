@@ -49,11 +49,13 @@ class Node:
     """Runs this process's functions as jobs of a cluster. Any thread may call its methods.
 
     Settings that are left out come from the environment and `config.toml`, as for `solocron node`. Nothing is
-    started or connected until `start`, `run`, `with` or `async with`.
+    started or connected until `start`, `run`, `with` or `async with`. Outside job keys, a length of time is a number
+    of seconds or a `timedelta`. The node's warnings and errors go to the logger `solocron`.
 
     Args:
         url: the Redis, such as `redis://10.0.0.5`.
         name: the node's name; by default `<host>-<application>`. Copies on one machine get `-2`, `-3` and so on.
+        namespace, password, sentinel_password: as for `solocron node`. No setting reaches the child's command line.
         labels: what a job's `labels` can ask for.
         slots: how many runs may go at once.
         stop_timeout: how long `stop` lets runs finish before it asks them to stop.
@@ -108,7 +110,7 @@ class Node:
         initial_delay: Duration | None = None,
         **keys: object,
     ) -> Callable[[F], F]:
-        """A decorator that does `add`, and leaves the function as it is."""
+        """A decorator that does `add`, and leaves the function as it is. Put it above other decorators."""
         if callable(schedule):
             raise StartError(f"{describe(schedule)}: write @node.job(), with parentheses")
 
@@ -129,6 +131,11 @@ class Node:
         **keys: object,
     ) -> None:
         """Makes a job of a plain or async function, which takes a `Run` or nothing.
+
+        Each run of a plain function has a thread to itself, and each run of an async one is a task. A run ends when
+        its function returns, so wait there for any threads and tasks that it starts. `sys.exit()` ends only the run.
+        Logging is captured in the function's tasks and in `asyncio.to_thread`; a thread of your own needs
+        `contextvars.copy_context().run`, or `Run.write`.
 
         Args:
             schedule: cron, `@every 10s` and so on. With none, the job runs when triggered.

@@ -1,4 +1,4 @@
-"""Values as the worker protocol has them. See docs/workers.md."""
+"""Values as the worker protocol has them. See sdk/worker-protocol.md."""
 
 import json
 import math

@@ -13,7 +13,21 @@ import java.lang.annotation.Target;
  * job runs when it is triggered. The method takes no argument, or one {@link SolocronRun}.
  *
  * <p>Texts may have placeholders, and a duration reads like {@code 9s}, {@code 1h30m} or {@code PT9S}. The properties
- * {@code solocron.jobs.<name>.<key>} set any job key, and override these attributes.
+ * {@code solocron.jobs.<name>.<key>} set any job key, and override these attributes. Their names are relaxed, so {@code
+ * SOLOCRON_JOBS_REPORT_OVERDUE_AFTER} works too. A {@code schedule} there replaces all of the method's, and {@code -}
+ * disables it. A wrong annotation or key stops start-up, with the method's name.
+ *
+ * <p>Some cases are special:
+ *
+ * <ul>
+ *   <li>Several {@code @Scheduled} make several jobs, which share a group or their lock, and the properties of the
+ *       first. With {@link #everyNode} or {@code shards}, they can overlap each other.
+ *   <li>{@code cron = "-"} makes no job in this copy. {@code initialDelay} alone is an error, and {@code scheduler}
+ *       has no effect, since each run has a thread of its own.
+ *   <li>A run creates a {@code @Lazy} bean, whose declared type must have the method, and gets a new instance of a
+ *       prototype bean.
+ *   <li>{@code @Async} with {@code AdviceMode.ASPECTJ} is refused at start-up.
+ * </ul>
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

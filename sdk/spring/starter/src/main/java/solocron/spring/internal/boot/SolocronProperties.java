@@ -17,7 +17,10 @@ public class SolocronProperties {
     /** Whether to start a node. If not, Spring fires every scheduled method itself, in each copy of the application. */
     private boolean enabled = true;
 
-    /** URL of the Redis. By default, that of spring.data.redis.*, or else of SOLOCRON_REDIS_URL or config.toml. */
+    /**
+     * URL of the Redis. By default, that of spring.data.redis (its url, host, port, database, username, password,
+     * ssl.enabled, sentinel.* and first cluster node), or else of SOLOCRON_REDIS_URL or config.toml.
+     */
     private String url;
 
     /** Password of the Redis, in place of the URL's. */

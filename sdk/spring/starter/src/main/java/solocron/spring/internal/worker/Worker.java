@@ -7,7 +7,7 @@ import java.util.concurrent.CompletionException;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Keeps a node running as a child of this JVM, as docs/workers.md describes, from one start to one stop. */
+/** Keeps a node running as a child of this JVM, from one start to one stop; see sdk/worker-protocol.md. */
 public final class Worker {
     private static final Log LOG = LogFactory.getLog(Worker.class);
     private static final long STEP_MS = 100;
