@@ -114,7 +114,8 @@ class Round:
     def _finish(self, name: str, trials: dict[str, Trial]) -> None:
         self._all.peaks |= {(name, kind): trial.found_peak for kind, trial in trials.items()}
         duplicates = sum(trial.duplicates() for trial in trials.values())
-        self._add(Row("firings started twice, in all runs", total), name, lambda: duplicates)
+        if any(trial.best_rate() for trial in trials.values()):
+            self._add(Row("firings started twice, in all runs", total), name, lambda: duplicates)
 
     def _add(self, row: Row, name: str, measure: Callable[[], float]) -> bool:
         try:
