@@ -26,7 +26,7 @@ CLI::App& addCommand(CLI::App& app, const char* name, const char* summary, const
 }
 
 void addDetails(CLI::App& command, const char* details) {
-    command.footer(std::string(details) + "\n\n" + command.get_footer());
+    command.footer(std::string("Details:\n") + details + "\n\n" + command.get_footer());
 }
 
 CLI::Option* addText(CLI::App& command, const char* name, QString& target, const char* help) {
