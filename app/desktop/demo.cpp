@@ -5,7 +5,7 @@
 #include "client/watch/watcher.h"
 #include "redis/client.h"
 #include "redis/local/throwaway_server.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/session/node_process.h"
 
 #include <QCoreApplication>

@@ -1,8 +1,8 @@
 #include "ui/dialogs/backfill_dialog.h"
 
-#include "ui/models/words.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QPushButton>
 

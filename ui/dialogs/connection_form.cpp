@@ -2,8 +2,8 @@
 
 #include "ui/dialogs/dialog.h"
 #include "ui/theme/glyphs.h"
-#include "ui/widgets/painting.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/painting.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QCheckBox>
 #include <QComboBox>

@@ -2,10 +2,10 @@
 
 #include "base/text.h"
 #include "ui/dialogs/connection_form.h"
-#include "ui/models/words.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QListWidget>
 #include <QPointer>

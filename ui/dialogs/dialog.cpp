@@ -1,11 +1,11 @@
 #include "ui/dialogs/dialog.h"
 
 #include "base/error.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/session/target.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QPushButton>
 #include <QShortcut>

@@ -2,8 +2,8 @@
 
 #include "ui/dialogs/dialog.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QFile>
 #include <QPushButton>

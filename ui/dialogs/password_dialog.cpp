@@ -1,6 +1,6 @@
 #include "ui/dialogs/password_dialog.h"
 
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/parts.h"
 
 namespace solocron::ui {
 

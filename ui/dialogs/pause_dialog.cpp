@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "schedule/duration.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QCheckBox>
 #include <QComboBox>

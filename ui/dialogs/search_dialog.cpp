@@ -1,7 +1,7 @@
 #include "ui/dialogs/search_dialog.h"
 
-#include "ui/widgets/parts.h"
-#include "ui/widgets/table.h"
+#include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/table.h"
 
 #include <QComboBox>
 #include <QPushButton>

@@ -2,8 +2,8 @@
 
 #include "job/parameters.h"
 #include "schedule/duration.h"
-#include "ui/models/words.h"
-#include "ui/widgets/parts.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QCheckBox>
 #include <QComboBox>

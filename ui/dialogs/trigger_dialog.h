@@ -3,7 +3,7 @@
 #include "client/job_status.h"
 #include "job/demand.h"
 #include "ui/dialogs/dialog.h"
-#include "ui/models/clock.h"
+#include "ui/models/text/clock.h"
 
 class QCheckBox;
 class QComboBox;

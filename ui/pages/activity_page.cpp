@@ -1,6 +1,6 @@
 #include "ui/pages/activity_page.h"
 
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/parts.h"
 
 namespace solocron::ui {
 

@@ -1,11 +1,11 @@
 #include "ui/pages/attention_page.h"
 
-#include "ui/models/words.h"
-#include "ui/pages/cause_pane.h"
-#include "ui/pages/job_pane.h"
-#include "ui/widgets/detail_frame.h"
-#include "ui/widgets/parts.h"
-#include "ui/widgets/row_delegates.h"
+#include "ui/models/text/words.h"
+#include "ui/pages/panes/cause_pane.h"
+#include "ui/pages/panes/job_pane.h"
+#include "ui/widgets/basic/detail_frame.h"
+#include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/row_delegates.h"
 
 #include <QSplitter>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/models/attention_model.h"
-#include "ui/pages/page.h"
+#include "ui/models/tables/attention_model.h"
+#include "ui/pages/frame/page.h"
 
 class QLabel;
 

@@ -1,8 +1,8 @@
 #include "ui/pages/jobs_page.h"
 
-#include "ui/pages/job_pane.h"
-#include "ui/widgets/detail_frame.h"
-#include "ui/widgets/parts.h"
+#include "ui/pages/panes/job_pane.h"
+#include "ui/widgets/basic/detail_frame.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QScrollBar>
 #include <QSplitter>

@@ -1,11 +1,11 @@
 #include "ui/pages/locks_page.h"
 
 #include "client/diagnosis/wording.h"
-#include "ui/models/words.h"
-#include "ui/widgets/facts.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
-#include "ui/widgets/tenure_strip.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/facts.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/tenure_strip.h"
 
 #include <QPushButton>
 #include <QScrollBar>

@@ -1,9 +1,9 @@
 #include "ui/pages/nodes_page.h"
 
 #include "base/text.h"
-#include "ui/models/words.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QSplitter>
 

@@ -1,10 +1,10 @@
 #include "ui/pages/runs_page.h"
 
-#include "ui/models/words.h"
-#include "ui/pages/run_pane.h"
+#include "ui/models/text/words.h"
+#include "ui/pages/panes/run_pane.h"
 #include "ui/theme/glyphs.h"
-#include "ui/widgets/detail_frame.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/detail_frame.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QComboBox>
 #include <QSplitter>

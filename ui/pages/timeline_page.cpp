@@ -1,10 +1,10 @@
 #include "ui/pages/timeline_page.h"
 
-#include "ui/models/words.h"
-#include "ui/pages/upcoming_list.h"
+#include "ui/models/text/words.h"
+#include "ui/pages/panes/upcoming_list.h"
 #include "ui/theme/glyphs.h"
-#include "ui/widgets/parts.h"
-#include "ui/widgets/timeline.h"
+#include "ui/widgets/basic/parts.h"
+#include "ui/widgets/timeline/timeline.h"
 
 #include <QScrollArea>
 #include <QSplitter>

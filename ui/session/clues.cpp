@@ -1,7 +1,7 @@
 #include "ui/session/clues.h"
 
-#include "ui/models/terminal.h"
-#include "ui/models/words.h"
+#include "ui/models/text/terminal.h"
+#include "ui/models/text/words.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #include "ui/session/commands.h"
 
-#include "ui/models/locks_model.h"
-#include "ui/models/words.h"
+#include "ui/models/tables/locks_model.h"
+#include "ui/models/text/words.h"
 
 namespace solocron::ui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "client/console.h"
-#include "ui/models/look.h"
+#include "ui/models/text/look.h"
 
 /// Each operation as one task for the Worker, which says what came of it.
 namespace solocron::ui {

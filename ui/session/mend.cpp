@@ -1,7 +1,7 @@
 #include "ui/session/mend.h"
 
-#include "ui/models/attention_model.h"
-#include "ui/models/words.h"
+#include "ui/models/tables/attention_model.h"
+#include "ui/models/text/words.h"
 #include "ui/session/session.h"
 
 namespace solocron::ui {

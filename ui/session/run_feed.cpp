@@ -1,6 +1,6 @@
 #include "ui/session/run_feed.h"
 
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 
 namespace solocron::ui {
 

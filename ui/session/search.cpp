@@ -1,8 +1,8 @@
 #include "ui/session/search.h"
 
 #include "client/lookup/output_search.h"
-#include "ui/models/terminal.h"
-#include "ui/models/words.h"
+#include "ui/models/text/terminal.h"
+#include "ui/models/text/words.h"
 
 #include <QRegularExpression>
 

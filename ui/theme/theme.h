@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/look.h"
+#include "ui/models/text/look.h"
 
 #include <QColor>
 #include <QFont>

@@ -1,7 +1,7 @@
 #include "ui/window/dashboard.h"
 
 #include "base/text.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/pages/activity_page.h"
 #include "ui/pages/attention_page.h"
 #include "ui/pages/jobs_page.h"
@@ -11,9 +11,9 @@
 #include "ui/pages/timeline_page.h"
 #include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 #include "ui/window/health_strip.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pages/page.h"
+#include "ui/pages/frame/page.h"
 
 class QButtonGroup;
 class QStackedWidget;

@@ -1,10 +1,10 @@
 #include "ui/window/health_strip.h"
 
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QMouseEvent>
 #include <QPainter>

@@ -4,7 +4,7 @@
 #include "client/diagnosis/wording.h"
 #include "ui/dialogs/connections_dialog.h"
 #include "ui/dialogs/password_dialog.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/session/job_folder.h"
 
 #include <QDir>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pages/actions.h"
+#include "ui/pages/frame/actions.h"
 #include "ui/window/launcher.h"
 
 #include <QMainWindow>

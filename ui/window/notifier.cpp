@@ -1,6 +1,6 @@
 #include "ui/window/notifier.h"
 
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/theme/glyphs.h"
 
 namespace solocron::ui {

@@ -2,7 +2,7 @@
 
 #include "ui/dialogs/backfill_dialog.h"
 #include "ui/dialogs/trigger_dialog.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 
 namespace solocron::ui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/dialogs/pause_dialog.h"
-#include "ui/pages/actions.h"
+#include "ui/pages/frame/actions.h"
 #include "ui/session/session.h"
 #include "ui/window/job_file_actions.h"
 

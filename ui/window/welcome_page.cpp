@@ -1,11 +1,11 @@
 #include "ui/window/welcome_page.h"
 
 #include "ui/dialogs/connection_form.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/theme/glyphs.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 #include "ui/window/launcher.h"
 
 #include <QEvent>

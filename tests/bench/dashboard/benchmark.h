@@ -2,7 +2,7 @@
 
 #include "tests/bench/dashboard/load.h"
 #include "tests/bench/dashboard/meters.h"
-#include "ui/widgets/table.h"
+#include "ui/widgets/table/table.h"
 #include "ui/window/main_window.h"
 
 #include <QJsonObject>

@@ -1,10 +1,10 @@
 #include "job/public_json.h"
 #include "support/main/suite.h"
-#include "ui/models/job_index.h"
-#include "ui/models/jobs_model.h"
-#include "ui/models/locks_model.h"
-#include "ui/models/nodes_model.h"
-#include "ui/models/runs_model.h"
+#include "ui/models/summary/job_index.h"
+#include "ui/models/tables/jobs_model.h"
+#include "ui/models/tables/locks_model.h"
+#include "ui/models/tables/nodes_model.h"
+#include "ui/models/tables/runs_model.h"
 
 #include <QAbstractItemModelTester>
 

@@ -1,4 +1,4 @@
-#include "ui/models/runs_model.h"
+#include "ui/models/tables/runs_model.h"
 #include "ui/support/driving.h"
 
 #include <QAbstractItemModelTester>

@@ -1,5 +1,5 @@
 #include "support/main/suite.h"
-#include "ui/models/terminal.h"
+#include "ui/models/text/terminal.h"
 
 namespace solocron::ui {
 

@@ -1,13 +1,13 @@
 #include "job/public_json.h"
 #include "support/main/suite.h"
-#include "ui/models/attention_model.h"
-#include "ui/models/chain_model.h"
-#include "ui/models/job_index.h"
-#include "ui/models/jobs_model.h"
-#include "ui/models/nodes_model.h"
-#include "ui/models/pace.h"
-#include "ui/models/upcoming_model.h"
-#include "ui/models/words.h"
+#include "ui/models/summary/job_index.h"
+#include "ui/models/tables/attention_model.h"
+#include "ui/models/tables/chain_model.h"
+#include "ui/models/tables/jobs_model.h"
+#include "ui/models/tables/nodes_model.h"
+#include "ui/models/tables/upcoming_model.h"
+#include "ui/models/text/pace.h"
+#include "ui/models/text/words.h"
 
 #include <QAbstractItemModelTester>
 #include <QJsonArray>

@@ -1,5 +1,5 @@
 #include "support/main/suite.h"
-#include "ui/models/words.h"
+#include "ui/models/text/words.h"
 #include "ui/session/saved_connection.h"
 
 namespace solocron::ui {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "support/main/suite.h"
-#include "ui/widgets/table.h"
+#include "ui/widgets/table/table.h"
 
 #include <QApplication>
 

@@ -1,6 +1,6 @@
 #include "ui/support/driving.h"
 #include "ui/theme/theme.h"
-#include "ui/widgets/output_view.h"
+#include "ui/widgets/output/output_view.h"
 
 #include <QClipboard>
 #include <QPlainTextEdit>

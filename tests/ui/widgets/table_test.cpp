@@ -1,6 +1,6 @@
-#include "ui/models/runs_model.h"
+#include "ui/models/tables/runs_model.h"
 #include "ui/support/driving.h"
-#include "ui/widgets/csv.h"
+#include "ui/widgets/table/csv.h"
 
 #include <QContextMenuEvent>
 #include <QScrollBar>

@@ -1,5 +1,5 @@
 #include "ui/support/driving.h"
-#include "ui/widgets/timeline.h"
+#include "ui/widgets/timeline/timeline.h"
 
 #include <QSignalSpy>
 

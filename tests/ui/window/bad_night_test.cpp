@@ -1,7 +1,7 @@
-#include "ui/models/chain_model.h"
-#include "ui/widgets/chain_overview.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/timeline.h"
+#include "ui/models/tables/chain_model.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/charts/chain_overview.h"
+#include "ui/widgets/timeline/timeline.h"
 #include "ui/window/desk.h"
 
 #include <QDateTimeEdit>

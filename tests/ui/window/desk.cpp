@@ -1,6 +1,6 @@
 #include "ui/window/desk.h"
 
-#include "ui/widgets/notice.h"
+#include "ui/widgets/basic/notice.h"
 
 #include <QAbstractItemModelTester>
 #include <QSettings>

@@ -1,6 +1,6 @@
 #include "ui/theme/theme.h"
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/label.h"
+#include "ui/widgets/basic/buttons.h"
+#include "ui/widgets/basic/label.h"
 #include "ui/window/dashboard.h"
 #include "ui/window/one_node_suite.h"
 

@@ -1,4 +1,4 @@
-#include "ui/widgets/tenure_strip.h"
+#include "ui/widgets/table/tenure_strip.h"
 #include "ui/window/desk.h"
 
 #include <QLabel>

@@ -1,5 +1,5 @@
 #include "ui/theme/theme.h"
-#include "ui/widgets/timeline.h"
+#include "ui/widgets/timeline/timeline.h"
 #include "ui/window/dashboard.h"
 #include "ui/window/notifier.h"
 #include "ui/window/one_node_suite.h"

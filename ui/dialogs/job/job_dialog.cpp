@@ -9,8 +9,8 @@
 #include "ui/dialogs/job/job_form.h"
 #include "ui/dialogs/job/schedule_preview.h"
 #include "ui/session/session.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QClipboard>
 #include <QGuiApplication>

@@ -1,7 +1,7 @@
 #include "ui/dialogs/job/job_form.h"
 
 #include "ui/dialogs/dialog.h"
-#include "ui/widgets/parts.h"
+#include "ui/widgets/basic/parts.h"
 
 #include <QCheckBox>
 #include <QComboBox>

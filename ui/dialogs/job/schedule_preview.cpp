@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "job/keys/keys.h"
-#include "ui/models/words.h"
-#include "ui/widgets/notice.h"
-#include "ui/widgets/parts.h"
+#include "ui/models/text/words.h"
+#include "ui/widgets/basic/notice.h"
+#include "ui/widgets/basic/parts.h"
 
 namespace solocron::ui {
 namespace {
