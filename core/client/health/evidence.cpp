@@ -109,7 +109,7 @@ Task<> gatherRecords(store::Store* store, std::vector<JobCase*> cases, Instant n
         inquiry.uses[index](replies[index]);
     }
     for (size_t index = 0; index < cases.size(); ++index) {
-        cases[index]->evidence = std::move(found[index]);
+        cases[index]->evidence.emplace(std::move(found[index]));
     }
 }
 

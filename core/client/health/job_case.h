@@ -1,5 +1,6 @@
 #pragma once
 
+#include "client/health/heap_optional.h"
 #include "client/job_status.h"
 #include "store/reading/queries.h"
 
@@ -33,7 +34,7 @@ struct Evidence {
 struct JobCase {
     store::JobRecord record;
     JobStatus job;
-    std::optional<Evidence> evidence;
+    HeapOptional<Evidence> evidence;
 
     /// The job at the start of the chain that blocks it, and its health. None if there is no such job.
     std::optional<Health> causeHealth;

@@ -11,7 +11,7 @@ namespace solocron::client {
 namespace {
 
 constexpr qsizetype firstPage = 200;
-constexpr qsizetype updatePage = 1000;
+constexpr qsizetype updatePage = 500;
 constexpr int freshEntryLimit = 500;
 
 auto judgedFieldsOf(const JobStatus& job) {
@@ -29,11 +29,13 @@ Task<> Mirror::load() {
     firstMark_ = QByteArray::number(epochMs(fleet.meta.now) - 1) + "-0";
     marks_.clear();
     adopt(std::move(fleet));
-    for (const QString& name : jobs_.keys()) {
+    QStringList gone;
+    for (const auto& [name, copy] : jobs_) {
         if (!std::ranges::binary_search(names, name)) {
-            drop(name);
+            gone += name;
         }
     }
+    std::ranges::for_each(gone, std::bind_front(&Mirror::drop, this));
     qsizetype first = 0;
     do {
         const qsizetype size = first == 0 ? firstPage : updatePage;
@@ -194,8 +196,8 @@ void Mirror::keep(store::JobRecord record) {
 }
 
 void Mirror::drop(const QString& name) {
-    if (jobs_.contains(name)) {
-        unfollow(jobs_.take(name).job);
+    if (const auto removed = jobs_.extract(name)) {
+        unfollow(removed.mapped().job);
         digests_.remove(name);
         outdated_.clear();
         namedLocks_.remove(name);
@@ -216,17 +218,19 @@ void Mirror::unfollow(const JobStatus& job) {
 
 JobCase* Mirror::find(const QString& name) {
     const auto copy = jobs_.find(name);
-    return copy == jobs_.end() ? nullptr : &*copy;
+    return copy == jobs_.end() ? nullptr : &copy->second;
 }
 
 void Mirror::doubtAll() {
-    doubted_ += QSet<QString>(jobs_.keyBegin(), jobs_.keyEnd());
+    for (const auto& [name, copy] : jobs_) {
+        doubted_ += name;
+    }
 }
 
 void Mirror::doubtExpired() {
-    for (const JobCase& copy : std::as_const(jobs_)) {
+    for (const auto& [name, copy] : jobs_) {
         if (fleet_.meta.now >= copy.judgedUntil || isCursorLate(copy.job, fleet_.meta.now)) {
-            doubted_ += copy.job.name;
+            doubted_ += name;
         }
     }
 }
@@ -274,8 +278,8 @@ Update Mirror::blankUpdate() const {
 void Mirror::flush(bool withNodes) {
     Update update = blankUpdate();
     for (const QString& name : std::exchange(changed_, {})) {
-        const auto copy = jobs_.find(name);
-        if (copy == jobs_.end()) {
+        const JobCase* copy = find(name);
+        if (copy == nullptr) {
             continue;
         }
         if (std::ssize(update.jobs) == updatePage) {
@@ -306,7 +310,7 @@ void Mirror::flush(bool withNodes) {
 
 QSet<QString> Mirror::likelyGroups() const {
     QSet<QString> groups;
-    for (const JobCase& copy : jobs_) {
+    for (const auto& [name, copy] : jobs_) {
         if (copy.job.definition->group && (copy.job.queued > 0 || !copy.job.running.empty())) {
             groups += copy.job.definition->group->name;
         }
@@ -317,7 +321,7 @@ QSet<QString> Mirror::likelyGroups() const {
 std::vector<LockKey> Mirror::takeLikelyLocks() {
     std::vector<LockKey> keys = leaseKeys(context_, running_);
     for (LockKey& key : keys) {
-        if (const auto copy = jobs_.constFind(key.job); copy != jobs_.cend()) {
+        if (const JobCase* copy = find(key.job)) {
             key.length = copy->job.definition->lease;
             stirredLocks_ += key.job;
         }

@@ -5,6 +5,8 @@
 #include "client/reading/lock_reader.h"
 #include "client/watch/watcher.h"
 
+#include <unordered_map>
+
 namespace solocron::client {
 
 /// The watcher's copy of the namespace. It reads what has changed, and reports the differences.
@@ -52,7 +54,8 @@ private:
     std::function<void(const Update&)> report_;
 
     Fleet fleet_;
-    QHash<QString, JobCase> jobs_;
+    /// Not a QHash, which keeps room for a third more of these large values than it holds.
+    std::unordered_map<QString, JobCase> jobs_;
     /// By the name of a job that they run after.
     QHash<QString, QSet<QString>> followers_;
     QHash<QString, QString> digests_;
