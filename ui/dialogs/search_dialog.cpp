@@ -1,6 +1,7 @@
 #include "ui/dialogs/search_dialog.h"
 
 #include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/search_field.h"
 #include "ui/widgets/table/table.h"
 
 #include <QComboBox>
@@ -10,7 +11,7 @@ namespace solocron::ui {
 
 SearchDialog::SearchDialog(QWidget* parent, Session& session, const QString& text)
     : Dialog(parent, "Search everywhere", "Open"), search_(session),
-      field_(named(searchField("A job, a node, a run's id or text in output"), "everywhere",
+      field_(named(new SearchField("A job, a node, a run's id or text in output"), "everywhere",
                    "Search everywhere")),
       period_(named(new QComboBox, "outputPeriod", "How far back output is searched")),
       table_(named(new Table(search_.model()), "matches", "Matches")),
@@ -26,10 +27,11 @@ SearchDialog::SearchDialog(QWidget* parent, Session& session, const QString& tex
     body_->addWidget(table_, 1);
     body_->addWidget(count_);
 
-    typing_.setSingleShot(true);
-    typing_.setInterval(200ms);
-    connect(&typing_, &QTimer::timeout, this, &SearchDialog::start);
-    connect(field_, &QLineEdit::textChanged, &typing_, qOverload<>(&QTimer::start));
+    connect(field_, &SearchField::settled, this, [this, searched = text]() mutable {
+        if (std::exchange(searched, field_->text()) != field_->text()) {
+            start();
+        }
+    });
     connect(period_, &QComboBox::currentIndexChanged, this, &SearchDialog::start);
     connect(&search_, &Search::changed, this, &SearchDialog::refresh);
     connect(table_, &Table::selectionEdited, this, &SearchDialog::refresh);
@@ -54,6 +56,7 @@ void SearchDialog::start() {
 
 void SearchDialog::refresh() {
     count_->setText(search_.summary());
+    field_->setLoading(search_.model().isFilling() || (search_.isWaiting() && search_.model().total() == 0));
     acceptButton_->setEnabled(!table_->currentKey().isEmpty());
     table_->setEmptyState({Glyph::Search,
                            field_->text().trimmed().isEmpty() ? "Type to search"

@@ -5,10 +5,10 @@
 
 class QComboBox;
 class QLabel;
-class QLineEdit;
 
 namespace solocron::ui {
 
+class SearchField;
 class Table;
 
 /// Searches a whole namespace as one types.
@@ -29,11 +29,10 @@ private:
     void refresh();
 
     Search search_;
-    QLineEdit* field_;
+    SearchField* field_;
     QComboBox* period_;
     Table* table_;
     QLabel* count_;
-    QTimer typing_;
 };
 
 } // namespace solocron::ui

@@ -70,7 +70,7 @@ QString AttentionPage::basis() const {
 
 void AttentionPage::refresh() {
     const bool isKnown = session_.isLoaded() && session_.link().hasData;
-    if (isKnown && !rest_.isActive() && std::exchange(basis_, basis()) != basis_) {
+    if (isKnown && !rest_.isActive() && !model_.isFilling() && std::exchange(basis_, basis()) != basis_) {
         rebuild();
     }
     count_->setText(causes_ > 0 && model_.total() > 0 ? countText(causes_, "first cause") : QString());
@@ -87,7 +87,11 @@ void AttentionPage::rebuild() {
     std::vector<Trouble> troubles = troublesByCause(sources(), session_.clock().now());
     const QString worst = troubles.empty() ? QString() : troubles.front().key();
     causes_ = int(std::ranges::count(troubles, true, &Trouble::isFirstCause));
-    model_.replace(std::move(troubles));
+    model_.replaceGradually(std::move(troubles), [this, worst] { keepSelection(worst); });
+    rest_.start(std::chrono::ceil<Duration>(20 * (BootClock::now() - began)) + 100ms);
+}
+
+void AttentionPage::keepSelection(const QString& worst) {
     const bool showsJob = !jobPane_->isHidden() && session_.jobs().find(jobPane_->job()) != nullptr;
     if (table_->currentKey().isEmpty() && (model_.find(shown_) != nullptr || !showsJob)) {
         shown_ = model_.find(shown_) != nullptr ? shown_ : worst;
@@ -96,7 +100,6 @@ void AttentionPage::rebuild() {
     if (!showsJob) {
         openSelected();
     }
-    rest_.start(std::chrono::ceil<Duration>(20 * (BootClock::now() - began)) + 100ms);
 }
 
 void AttentionPage::openSelected() {

@@ -28,6 +28,7 @@ private:
     /// Changes when the list may have.
     QString basis() const;
     void rebuild();
+    void keepSelection(const QString& worst);
     void openSelected();
 
     AttentionModel model_;

@@ -8,6 +8,20 @@
 #include <QSplitter>
 
 namespace solocron::ui {
+namespace {
+
+Task<std::vector<NodeJobRow>> readNodeJobs(client::Console* console, QString node) {
+    const std::vector<client::NodeJob> jobs = co_await console->nodeJobs(node);
+    std::vector<NodeJobRow> rows;
+    rows.reserve(jobs.size());
+    for (const client::NodeJob& job : jobs) {
+        rows.push_back({job.job, job.digest, job.outdated, job.labelMismatch,
+                        job.last ? std::make_shared<const Run>(*job.last) : nullptr});
+    }
+    co_return rows;
+}
+
+} // namespace
 
 NodesPage::NodesPage(Session& session, const Actions& actions)
     : Page(session), jobs_(session.clock(), session.jobs()),
@@ -37,7 +51,8 @@ NodesPage::NodesPage(Session& session, const Actions& actions)
     connect(&session, &Session::stale, this, [this] { loaded_.reset(); });
     connect(&session, &Session::targetChanged, this, [this] {
         meanwhile_.reset();
-        loadJobs(nullptr);
+        loaded_.reset();
+        emptyJobs({});
     });
 }
 
@@ -49,7 +64,7 @@ void NodesPage::showNode(const QString& node) {
 }
 
 void NodesPage::openJob(const QString& job) {
-    const client::NodeJob* row = jobs_.find(job);
+    const NodeJobRow* row = jobs_.find(job);
     const std::vector<Run> running = jobs_.runningOf(job);
     if (!running.empty()) {
         Q_EMIT runChosen(running.front());
@@ -62,11 +77,11 @@ void NodesPage::openJob(const QString& job) {
 void NodesPage::showRunning() {
     QSet<QString> running = session_.index().running();
     running.removeIf([this](const QString& job) { return jobs_.runningOf(job).empty(); });
-    std::vector<client::NodeJob> changed;
+    std::vector<NodeJobRow> changed;
     for (const QString& job : std::exchange(running_, running) + running) {
-        const client::NodeJob* row = jobs_.find(job);
+        const NodeJobRow* row = jobs_.find(job);
         if (row != nullptr || running.contains(job)) {
-            changed.push_back(row != nullptr ? *row : client::NodeJob{job});
+            changed.push_back(row != nullptr ? *row : NodeJobRow{job});
         }
     }
     jobs_.merge(std::move(changed));
@@ -86,7 +101,9 @@ void NodesPage::refresh() {
     title_->setText(node ? "Jobs on " + oneLine(node->name) : "Jobs on the node");
     error_->say({Glyph::Cross, Tone::Bad}, node ? capitalised(node->error) : QString());
     loadJobs(node);
-    showRunning();
+    if (!jobs_.isFilling()) {
+        showRunning();
+    }
     jobsTable_->setColumnHidden(NodeJobsModel::DefinitionColumn, node == nullptr || node->outdated.isEmpty());
     jobsTable_->setEmptyState({Glyph::None,
                                !node        ? "Select a node"
@@ -95,10 +112,17 @@ void NodesPage::refresh() {
                                {}});
 }
 
+void NodesPage::emptyJobs(const QString& node) {
+    if (jobs_.isFilling()) {
+        meanwhile_.reset();
+    }
+    jobs_.setNode(node);
+}
+
 void NodesPage::loadJobs(const client::NodeStatus* node) {
     if (loaded_ && (node == nullptr || node->name != loaded_->name)) {
         loaded_.reset();
-        jobs_.setNode({});
+        emptyJobs({});
     }
     const bool current = loaded_ && loaded_->jobs == node->jobs && loaded_->outdated == node->outdated &&
                          loaded_->joinedAt == node->joinedAt;
@@ -106,18 +130,20 @@ void NodesPage::loadJobs(const client::NodeStatus* node) {
         return;
     }
     if (!loaded_ && jobs_.node() != node->name) {
-        jobs_.setNode(node->name);
+        emptyJobs(node->name);
     }
     loaded_ = *node;
     meanwhile_.emplace();
-    const auto show = [this, name = node->name](std::vector<client::NodeJob> rows) {
-        const std::vector<Run> newer = *std::exchange(meanwhile_, {});
-        jobs_.replace(loaded_ && loaded_->name == name ? std::move(rows) : std::vector<client::NodeJob>());
-        takeRuns(newer);
+    const auto catchUp = [this] {
+        takeRuns(std::exchange(meanwhile_, {}).value_or(std::vector<Run>()));
         refreshIfVisible();
     };
+    const auto show = [this, catchUp, name = node->name](std::vector<NodeJobRow> rows) {
+        jobs_.replaceGradually(loaded_ && loaded_->name == name ? std::move(rows) : std::vector<NodeJobRow>(),
+                               catchUp);
+    };
     session_.ask(
-        this, [name = node->name](client::Console& console) { return console.nodeJobs(name); }, show,
+        this, [name = node->name](client::Console& console) { return readNodeJobs(&console, name); }, show,
         [this](const QString&) {
             meanwhile_.reset();
             loaded_.reset();
@@ -125,7 +151,7 @@ void NodesPage::loadJobs(const client::NodeStatus* node) {
 }
 
 void NodesPage::takeRuns(const std::vector<Run>& runs) {
-    std::vector<client::NodeJob> changed;
+    std::vector<NodeJobRow> changed;
     for (const Run& run : runs) {
         if (!loaded_ || run.node != loaded_->name || !run.finishedAt || !run.startedAt) {
             continue;
@@ -133,10 +159,10 @@ void NodesPage::takeRuns(const std::vector<Run>& runs) {
         if (meanwhile_) {
             meanwhile_->push_back(run);
         }
-        const client::NodeJob* row = jobs_.find(run.job);
+        const NodeJobRow* row = jobs_.find(run.job);
         if (row != nullptr && (!row->last || row->last->finishedAt <= run.finishedAt)) {
             changed.push_back(*row);
-            changed.back().last = run;
+            changed.back().last = std::make_shared<const Run>(run);
         }
     }
     jobs_.merge(std::move(changed));

@@ -25,6 +25,7 @@ private:
     void refresh() override;
     void showRunning();
     void openJob(const QString& job);
+    void emptyJobs(const QString& node);
     void loadJobs(const client::NodeStatus* node);
     void takeRuns(const std::vector<Run>& runs);
 

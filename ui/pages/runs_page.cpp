@@ -5,6 +5,7 @@
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/basic/detail_frame.h"
 #include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/search_field.h"
 
 #include <QComboBox>
 #include <QSplitter>
@@ -18,7 +19,7 @@ constexpr int mostListedRuns = 1000;
 
 RunsPage::RunsPage(Session& session, const Actions& actions)
     : Page(session), feed_(session), table_(newTable(feed_.model(), "runs", "Runs")),
-      search_(searchField("Filter by job")), outcome_(named(new QComboBox, "outcome", "Outcome")),
+      search_(new SearchField("Filter by job")), outcome_(named(new QComboBox, "outcome", "Outcome")),
       period_(named(new QComboBox, "period", "Time")), count_(mutedLabel()),
       pane_(new RunPane(session, actions)) {
     fillFilters();
@@ -35,10 +36,7 @@ RunsPage::RunsPage(Session& session, const Actions& actions)
         pane_, {Glyph::Terminal, "Select a run", "Its output shows here, live while it runs."});
     tightColumn(this)->addWidget(newSplitter("runsSplitter", Qt::Horizontal, list, detail, 51));
 
-    typing_.setSingleShot(true);
-    typing_.setInterval(200ms);
-    connect(&typing_, &QTimer::timeout, this, &RunsPage::applyFilters);
-    connect(search_, &QLineEdit::textChanged, &typing_, qOverload<>(&QTimer::start));
+    connect(search_, &SearchField::settled, this, &RunsPage::applyFilters);
     connect(outcome_, &QComboBox::currentIndexChanged, this, &RunsPage::applyFilters);
     connect(period_, &QComboBox::currentIndexChanged, this, &RunsPage::applyFilters);
     connect(table_, &Table::selectionEdited, this, &RunsPage::openSelected);
@@ -93,7 +91,6 @@ void RunsPage::hideEvent(QHideEvent* /*event*/) {
 }
 
 void RunsPage::applyFilters() {
-    typing_.stop();
     const auto jobs = session_.jobs().namesLike(search_->text());
     if (!jobs || !isVisible()) {
         return feed_.clear();
@@ -106,6 +103,7 @@ void RunsPage::applyFilters() {
 }
 
 void RunsPage::refresh() {
+    search_->setLoading(feed_.isLoading());
     count_->setText(feed_.isFull() ? "Newest " + numberText(mostListedRuns)
                                    : countText(feed_.model().total(), "run"));
     const bool filtered =

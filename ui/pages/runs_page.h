@@ -8,6 +8,7 @@ class QLabel;
 
 namespace solocron::ui {
 
+class SearchField;
 class RunPane;
 
 /// Runs by job, outcome and time, beside the facts and the output of one.
@@ -33,12 +34,11 @@ private:
 
     RunFeed feed_;
     Table* table_;
-    QLineEdit* search_;
+    SearchField* search_;
     QComboBox* outcome_;
     QComboBox* period_;
     QLabel* count_;
     RunPane* pane_;
-    QTimer typing_;
 };
 
 } // namespace solocron::ui

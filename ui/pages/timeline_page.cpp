@@ -4,6 +4,7 @@
 #include "ui/pages/panes/upcoming_list.h"
 #include "ui/theme/glyphs.h"
 #include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/search_field.h"
 #include "ui/widgets/timeline/timeline.h"
 
 #include <QScrollArea>
@@ -42,7 +43,7 @@ Instant nextFiringOf(const client::JobStatus& job) {
 
 TimelinePage::TimelinePage(Session& session)
     : Page(session), feed_(session), timeline_(new Timeline(session.clock())),
-      search_(searchField("Filter by job")), extent_(mutedLabel()),
+      search_(new SearchField("Filter by job")), extent_(mutedLabel()),
       now_(new QAction(iconOf(Glyph::Clock), "Now", this)),
       listed_(new QAction(iconOf(Glyph::List), "Next 24 hours", this)), list_(new UpcomingList(session)) {
     auto* area = new QScrollArea;

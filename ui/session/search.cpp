@@ -63,16 +63,19 @@ void Search::start(const QString& text, std::optional<Duration> period) {
     period_ = period;
     problem_.clear();
     hasMore_ = false;
-    model_.replace(text_.isEmpty() ? std::vector<Match>() : jobsAndNodes());
     isSuperseded_ = isWaiting();
     if (!isSuperseded_) {
         askRedis();
     }
+    model_.replaceGradually(text_.isEmpty() ? std::vector<Match>() : jobsAndNodes(),
+                            [this] { Q_EMIT changed(); });
     Q_EMIT changed();
 }
 
 std::vector<Match> Search::jobsAndNodes() const {
     std::vector<Match> matches;
+    // Room that is not used is never touched, and growing would copy thousands of large values.
+    matches.reserve(size_t(session_.jobs().total()));
     const auto has = [this](const QString& text) { return text.contains(text_, Qt::CaseInsensitive); };
     session_.jobs().forEach([&](const client::JobStatus& job) {
         const bool isInName = has(job.name);

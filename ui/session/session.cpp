@@ -120,14 +120,14 @@ void Session::loadRecentRuns(QStringList jobs) {
 }
 
 void Session::applyNext() {
-    const client::Update update = waiting_.takeFirst();
+    client::Update update = waiting_.takeFirst();
     if (waiting_.isEmpty()) {
         taker_.stop();
     }
-    apply(update);
+    apply(std::move(update));
 }
 
-void Session::apply(const client::Update& update) {
+void Session::apply(client::Update update) {
     clock_.set(update.clock.now(), BootClock::now());
     if (!isConnected()) {
         clock_.stop();
@@ -140,7 +140,7 @@ void Session::apply(const client::Update& update) {
     loaded_ |= !update.loading;
     namespacePause_ = update.namespacePause;
     index_.take(jobs_, update.jobs, update.removedJobs);
-    jobs_.merge(update.jobs, update.removedJobs);
+    jobs_.merge(std::move(update.jobs), update.removedJobs);
     jobs_.addRecentRuns(update.runs);
     events_.add(update.events);
     if (update.nodes) {
@@ -150,9 +150,7 @@ void Session::apply(const client::Update& update) {
         locksProblem_ = update.locksProblem;
         locks_.setLocks(*update.locks);
     }
-    if (update.nodes || !update.jobs.empty() || !update.removedJobs.isEmpty()) {
-        health_ = healthOf(jobs_, nodes_);
-    }
+    health_ = healthOf(index_, nodes_);
     undeliveredAlerts_ = update.undeliveredAlerts.value_or(undeliveredAlerts_);
     health_.undeliveredAlerts = int(undeliveredAlerts_.size());
     if (update.runsStale) {

@@ -78,7 +78,7 @@ Q_SIGNALS:
 
 private:
     void applyNext();
-    void apply(const client::Update& update);
+    void apply(client::Update update);
     void setLink(const client::LinkStatus& link);
     void tick();
     QString patternsKey() const;

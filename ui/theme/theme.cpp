@@ -106,7 +106,15 @@ void applyChosenScheme() {
     const bool dark = scheme == Scheme::System ? systemIsDark : scheme == Scheme::Dark;
     currentColours = dark ? &darkColours : &lightColours;
     QApplication::setPalette(paletteOf(colours()));
-    qApp->setStyleSheet(styleSheetOf(colours()));
+    if (!QApplication::allWidgets().isEmpty()) {
+        applyStyleSheet();
+    }
+}
+
+void applyStyleSheet() {
+    if (const QString sheet = styleSheetOf(colours()); sheet != qApp->styleSheet()) {
+        qApp->setStyleSheet(sheet);
+    }
 }
 
 const Colours& colours() {

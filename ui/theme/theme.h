@@ -31,6 +31,9 @@ Scheme chosenScheme();
 void chooseScheme(Scheme scheme);
 /// Styles the whole application. System is whichever of the two is nearer to the desktop's palette.
 void applyChosenScheme();
+/// The part of the scheme that waits until the first window has been put together. Under a style sheet, Qt
+/// styles a widget again each time that one of its ancestors gets a parent.
+void applyStyleSheet();
 
 const Colours& colours();
 QColor colourOf(Tone tone);

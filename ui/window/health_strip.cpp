@@ -134,8 +134,8 @@ void HealthStrip::refreshChips() {
         chip->setCount(count);
         chip->setChecked(concern == Concern::Silent ? session_.nodes().showsOnlySilent()
                                                     : session_.jobs().filter() == concern);
-        const bool isAlwaysShown = concern == Concern::Failing || concern == Concern::Running;
-        chip->setHidden(!isAlwaysShown && count == 0 && !chip->isChecked());
+        const bool isShownAtZero = concern == Concern::Running && session_.hasRead();
+        chip->setHidden(!isShownAtZero && count == 0 && !chip->isChecked());
     }
     fitChips();
 }

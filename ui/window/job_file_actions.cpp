@@ -41,12 +41,7 @@ void JobFileActions::duplicate(const QString& job) {
 }
 
 void JobFileActions::remove(const QString& job) {
-    QStringList followers;
-    session_.jobs().forEach([&](const client::JobStatus& other) {
-        if (other.state != client::JobState::Retired && other.definition->after.contains(job)) {
-            followers.append(other.name);
-        }
-    });
+    QStringList followers = session_.index().followersOf(job).values();
     followers.sort();
     const QString chain =
         followers.isEmpty()

@@ -3,6 +3,7 @@
 #include "ui/dialogs/search_dialog.h"
 #include "ui/models/text/words.h"
 #include "ui/theme/glyphs.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/basic/buttons.h"
 #include "ui/widgets/basic/notice.h"
 #include "ui/widgets/basic/parts.h"
@@ -72,6 +73,7 @@ MainWindow::MainWindow(const Setup& setup)
             problem.isEmpty() ? report(Tone::Good, "Saved the table.") : report(Tone::Bad, problem);
         });
     }
+    applyStyleSheet();
     restoreLayout(*this, *dashboard_);
     showTarget();
     updateActions();

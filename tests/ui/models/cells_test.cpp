@@ -110,18 +110,28 @@ private Q_SLOTS:
     void theVerdictCountsEachTroubledJobOnce() {
         JobsModel jobs(clock_);
         NodesModel nodes(clock_);
-        const auto verdict = [&] { return verdictOn(healthOf(jobs, nodes)).text; };
+        JobIndex index;
+        const auto verdict = [&] { return verdictOn(healthOf(index, nodes)).text; };
+        const auto take = [&](const std::vector<client::JobStatus>& changed, const QStringList& removed) {
+            index.take(jobs, changed, removed);
+            jobs.merge(changed, removed);
+        };
         client::JobStatus job = hourly("a");
-        jobs.merge({job});
+        take({job}, {});
         QCOMPARE(verdict(), "No node is running");
         nodes.merge({{.name = "n1"}});
         QCOMPARE(verdict(), "Everything is fine");
         job.failing = job.overdue = true;
         job.health = Health::Failing;
-        jobs.merge({job});
+        take({job}, {});
+        take({job, hourly("b")}, {});
         QCOMPARE(verdict(), "1 job needs attention");
+        QCOMPARE(healthOf(index, nodes).count(Concern::Failing), 1);
         nodes.merge({{.name = "n2", .state = client::NodeState::Silent}});
         QCOMPARE(verdict(), "1 job and 1 node need attention");
+        take({}, {"a", "unknown"});
+        QCOMPARE(healthOf(index, nodes).count(Concern::Failing), 0);
+        QCOMPARE(healthOf(index, nodes).jobs, 1);
     }
 
     void aNodesRowMarksWhatIsWrong() {

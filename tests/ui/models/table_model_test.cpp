@@ -64,6 +64,42 @@ private Q_SLOTS:
         QCOMPARE(resets.count(), 0);
     }
 
+    void aLongListComesOverSeveralTurns() {
+        const Clock clock;
+        RunsModel model(clock);
+        std::vector<Run> runs;
+        for (int id = 2500; id > 0; --id) {
+            runs.push_back(runAt(id, id));
+        }
+        model.replace({runAt(1, 9999), runAt(7777, 0)});
+        const QPersistentModelIndex kept = model.indexOf("1");
+        int ends = 0;
+        model.replaceGradually(runs, [&ends] { ends += 100; });
+        QCOMPARE(model.total(), qsizetype(RunsModel::rowsPerTurn) + 2);
+        model.replaceGradually(runs, [&ends] { ++ends; });
+        model.merge({runAt(8888, 8888)});
+        test::waitFor("the last rows", [&model] { return !model.isFilling(); });
+        QCOMPARE(ends, 1);
+        QCOMPARE(model.total(), 2501);
+        QCOMPARE(kept.row(), 0);
+        QCOMPARE(model.indexOf("8888").row(), 2500);
+
+        model.sort(RunsModel::TimeColumn, Qt::DescendingOrder);
+        QCOMPARE(kept.row(), 0);
+        model.merge({runAt(9999, 9999)}, {"2500"});
+        test::waitFor("the sort", [&model] { return !model.isRefiltering(); });
+        QCOMPARE(test::keysOf(model).first(3), (QStringList{"9999", "8888", "2499"}));
+        QCOMPARE(kept.row(), 2500);
+        model.setSearch("888");
+        model.finishRefiltering();
+        QCOMPARE(test::keysOf(model), (QStringList{"8888", "1888", "888"}));
+
+        model.replaceGradually(runs, [&ends] { ++ends; });
+        model.setSearch({});
+        model.replace({});
+        QVERIFY(!model.isFilling() && model.total() == 0 && ends == 1);
+    }
+
     void replacingKeepsTheRowsThatStay() {
         const Clock clock;
         RunsModel model(clock);

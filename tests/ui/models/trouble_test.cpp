@@ -50,7 +50,10 @@ class TroubleTest : public QObject {
     /// Each row's key, after a dash if it is under a cause.
     QStringList list() const {
         QStringList keys;
-        for (const Trouble& trouble : troublesByCause({jobs_, nodes_, index_, {}, {}}, noon)) {
+        AttentionModel model(clock_);
+        model.replace(troublesByCause({jobs_, nodes_, index_, {}, {}}, noon));
+        for (int row = 0; row < model.rowCount(); ++row) {
+            const Trouble& trouble = *model.find(model.index(row, 0).data(keyRole).toString());
             keys += (trouble.isFirstCause() ? "" : "- ") + trouble.key();
         }
         return keys;
@@ -93,6 +96,15 @@ private Q_SLOTS:
         jobs_.replace({});
         index_.reset(0);
         nodes_.replace({{.name = "up"}});
+    }
+
+    void aRetiredJobsLastRunComesAfterFailures() {
+        client::JobStatus retired = jobWith("dropped", {});
+        retired.health = Health::Retired;
+        retired.running = {{.id = "1"}};
+        put(retired);
+        add("extract", {}, Health::Failing);
+        QCOMPARE(list(), (QStringList{"job extract", "job dropped"}));
     }
 
     void troublesAreGroupedByFirstCauseWorstFirst() {

@@ -29,6 +29,7 @@ std::unique_ptr<QCoreApplication> isolatedApplication(int& argc, char** argv) {
     QApplication::setOrganizationName("solocron");
     QApplication::setQuitOnLastWindowClosed(false);
     ui::applyChosenScheme();
+    ui::applyStyleSheet();
     return application;
 }
 

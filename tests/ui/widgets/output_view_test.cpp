@@ -4,6 +4,7 @@
 
 #include <QClipboard>
 #include <QPlainTextEdit>
+#include <QScreen>
 #include <QScrollBar>
 #include <QTemporaryDir>
 #include <QTextBlock>
@@ -30,6 +31,17 @@ class OutputViewTest : public QObject {
 private Q_SLOTS:
     void init() { view_.emplace().show(); }
     void cleanup() { view_.reset(); }
+
+    void aNewPlaceholderReachesTheScreen() {
+        const auto onScreen = [this] { return view_->screen()->grabWindow(view_->winId()).toImage(); };
+        view_->reset("Loading…");
+        QVERIFY(QTest::qWaitForWindowExposed(&*view_));
+        QCoreApplication::processEvents();
+        view_->repaint();
+        const QImage before = onScreen();
+        view_->setPlaceholder("Nothing printed yet.");
+        waitFor("a repaint", [&] { return onScreen() != before; });
+    }
 
     void anyBytesShowAsPlainText() {
         view_->setOutput("<b>bold</b> \x01red\xff\r\nnext");

@@ -70,6 +70,26 @@ private Q_SLOTS:
         QCOMPARE(desk_->window.focusWidget(), &desk_->table("jobs"));
     }
 
+    void enterActsOnWhatHasJustBeenTyped() {
+        const Run run = failAlpha();
+        desk_->selectJob("beta");
+        desk_->clickAction("trigger");
+        desk_->showPage("Runs");
+        Table& runs = desk_->table("runs");
+        typeInto(desk_->window, "search", "beta");
+        EVENTUALLY(runs.model()->rowCount() == 1 && !keysOf(*runs.model()).contains(run.id));
+        shown(desk_->window, "search").setFocus();
+        typeInto(desk_->window, "search", "alpha");
+        pressInSearch(Qt::Key_Return);
+        EVENTUALLY(!runs.currentKey().isEmpty());
+        QCOMPARE(runs.currentKey(), run.id);
+
+        desk_->pressShortcut("searchEverywhere");
+        typeInto(desk_->dialog(), "everywhere", "gamma");
+        QTest::keyClick(&shown(desk_->dialog(), "everywhere"), Qt::Key_Return);
+        QCOMPARE(desk_->table("matches").currentKey(), "job gamma");
+    }
+
     void aCountShowsItsJobsWhateverWasSearched() {
         failAlpha();
         typeInto(desk_->window, "search", "gam");

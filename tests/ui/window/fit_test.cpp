@@ -7,6 +7,7 @@
 #include <QAbstractSpinBox>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMenuBar>
 #include <QTextBlock>
 #include <QTextBrowser>
 
@@ -71,6 +72,20 @@ private Q_SLOTS:
         }
         window.launcher().close();
         checkFits(window);
+    }
+
+    void aHealthyClusterOpensWithNoMoreControlsThanTheFirstRelease() {
+        // Four menus, six actions, the connection, six pages, five counts and the search.
+        constexpr qsizetype ofFirstRelease = 23;
+        desk_->awaitText("verdict", "Everything is fine");
+        // One more for the verdict, which can be clicked.
+        qsizetype controls = desk_->window.menuBar()->actions().size() + 1;
+        for (const QWidget* widget : desk_->window.findChildren<QWidget*>()) {
+            const bool isControl = widget->inherits("QAbstractButton") || widget->inherits("QLineEdit") ||
+                                   widget->inherits("QComboBox") || widget->inherits("QTabBar");
+            controls += int(isControl && widget->isVisible() && !widget->parent()->inherits("QLineEdit"));
+        }
+        QVERIFY2(controls <= ofFirstRelease, qPrintable(QString::number(controls)));
     }
 
     void aDarkMenuHasNoLightEdge() {

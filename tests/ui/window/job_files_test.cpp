@@ -1,4 +1,5 @@
 #include "job/files/job_file.h"
+#include "ui/dialogs/job/value_field.h"
 #include "ui/window/desk.h"
 
 #include <QDesktopServices>
@@ -89,6 +90,16 @@ private Q_SLOTS:
                                 .replace("= 30", "= \"7\"")
                                 .replace("= 5\n", "= 5\ntags = [\"billing\", \"daily\"]\ntimeout = false\n"));
         EVENTUALLY(desk_->window.session().jobs().find("first")->definition->retries == 3);
+    }
+
+    void anEditedValueKeepsTheSpaceThatWasNotEdited() {
+        for (const QString& given :
+             {QString("cd /\nls\n"), QString("  a\r\nb\r\n"), QString("a\u00a0b\n"), QString("a ")}) {
+            const ValueField field(ValueField::Kind::Text, given, {}, [] {});
+            const std::unique_ptr<QWidget> widget(field.widget());
+            QTest::keyClicks(widget.get(), "x");
+            QCOMPARE(field.value().toString(), 'x' + given);
+        }
     }
 
     void aCopyBecomesARequestWithALockAndAParameter() {

@@ -62,7 +62,14 @@ ValueField::ValueField(Kind kind, const QJsonValue& value, const QString& placeh
 
 QString ValueField::text() const {
     const auto* line = qobject_cast<QLineEdit*>(widget_);
-    return line != nullptr ? line->text() : static_cast<QPlainTextEdit*>(widget_)->toPlainText();
+    if (line != nullptr) {
+        return line->text();
+    }
+    // toPlainText() would change no-break spaces, and the editor does not keep how lines end.
+    const QString given = given_.toString();
+    const bool hasReturns = given.contains("\r\n") && given.count("\r\n") == given.count('\n');
+    return static_cast<QPlainTextEdit*>(widget_)->document()->toRawText().replace(QChar::ParagraphSeparator,
+                                                                                  hasReturns ? "\r\n" : "\n");
 }
 
 QJsonValue ValueField::value() const {
@@ -84,9 +91,13 @@ QJsonValue ValueField::value() const {
         // refused.
         return QJsonDocument::fromJson(typed.toUtf8()).array();
     }
-    return kind_ == Kind::Number  ? numberOrText(typed.trimmed())
-           : kind_ == Kind::Lines ? typed
-                                  : typed.trimmed();
+    if (kind_ == Kind::Number) {
+        return numberOrText(typed.trimmed());
+    }
+    // Space around a line is taken for a slip, unless the value came with some.
+    const bool keepsSpace =
+        qobject_cast<QLineEdit*>(widget_) == nullptr || givenText_ != givenText_.trimmed();
+    return keepsSpace ? typed : typed.trimmed();
 }
 
 } // namespace solocron::ui

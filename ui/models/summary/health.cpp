@@ -1,7 +1,7 @@
 #include "ui/models/summary/health.h"
 
 #include "client/diagnosis/wording.h"
-#include "ui/models/tables/jobs_model.h"
+#include "ui/models/summary/job_index.h"
 #include "ui/models/tables/nodes_model.h"
 #include "ui/models/text/words.h"
 
@@ -50,14 +50,9 @@ bool concerns(Concern concern, const client::JobStatus& job) {
     return false;
 }
 
-HealthTally healthOf(const JobsModel& jobs, const NodesModel& nodes) {
-    HealthTally health{.jobs = int(jobs.total())};
-    jobs.forEach([&](const client::JobStatus& job) {
-        for (const Concern concern : allConcerns) {
-            health.counts[size_t(concern)] += int(concerns(concern, job));
-        }
-        health.troubledJobs += int(isTroubled(job));
-    });
+HealthTally healthOf(const JobIndex& index, const NodesModel& nodes) {
+    HealthTally health{
+        .counts = index.counts(), .jobs = index.jobCount(), .troubledJobs = int(index.troubled().size())};
     nodes.forEach([&](const client::NodeStatus& node) {
         const bool silent = node.state == client::NodeState::Silent;
         const bool live = isLive(node);

@@ -20,11 +20,13 @@ bool isTroubled(const client::JobStatus& job);
 
 bool concerns(Concern concern, const client::JobStatus& job);
 
-class JobsModel;
+class JobIndex;
 class NodesModel;
 
+using ConcernCounts = std::array<int, allConcerns.size()>;
+
 struct HealthTally {
-    std::array<int, allConcerns.size()> counts{};
+    ConcernCounts counts{};
     int jobs = 0;
     int liveNodes = 0;
     /// Those whose health needs attention.
@@ -36,7 +38,7 @@ struct HealthTally {
     int count(Concern concern) const { return counts[size_t(concern)]; }
 };
 
-HealthTally healthOf(const JobsModel& jobs, const NodesModel& nodes);
+HealthTally healthOf(const JobIndex& index, const NodesModel& nodes);
 
 /// The answer to "is everything fine?".
 struct Verdict {

@@ -1,6 +1,5 @@
 #include "ui/models/summary/job_index.h"
 
-#include "ui/models/summary/health.h"
 #include "ui/models/tables/jobs_model.h"
 
 namespace solocron::ui {
@@ -33,6 +32,8 @@ QString groupRowKey(const QString& group) {
 }
 
 void JobIndex::reset(int database) {
+    jobCount_ = 0;
+    counts_ = {};
     troubled_.clear();
     running_.clear();
     followers_.clear();
@@ -47,6 +48,7 @@ void JobIndex::take(const JobsModel& jobs, const std::vector<client::JobStatus>&
     for (const QString& name : removed) {
         if (const client::JobStatus* job = jobs.find(name)) {
             link(*job, false);
+            count(*job, -1);
             troubleRevision_ += int(troubled_.remove(name));
             running_.remove(name);
         }
@@ -59,11 +61,22 @@ void JobIndex::take(const JobsModel& jobs, const std::vector<client::JobStatus>&
             }
             link(job, !isRetired(job));
         }
+        if (before != nullptr) {
+            count(*before, -1);
+        }
+        count(job, 1);
         const bool isListed = isTroubled(job);
         const bool readsAlike = before != nullptr && before->healthReason == job.healthReason;
         troubleRevision_ += int(isListed ? !readsAlike : troubled_.contains(job.name));
         setMember(troubled_, job.name, isListed);
         setMember(running_, job.name, !job.running.empty());
+    }
+}
+
+void JobIndex::count(const client::JobStatus& job, int step) {
+    jobCount_ += step;
+    for (const Concern concern : allConcerns) {
+        counts_[size_t(concern)] += concerns(concern, job) ? step : 0;
     }
 }
 

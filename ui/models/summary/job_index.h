@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/job_status.h"
+#include "ui/models/summary/health.h"
 
 #include <QHash>
 #include <QSet>
@@ -25,6 +26,8 @@ public:
     void take(const JobsModel& jobs, const std::vector<client::JobStatus>& changed,
               const QStringList& removed = {});
 
+    int jobCount() const { return jobCount_; }
+    const ConcernCounts& counts() const { return counts_; }
     const Names& troubled() const { return troubled_; }
     const Names& running() const { return running_; }
     Names followersOf(const QString& job) const { return followers_.value(job); }
@@ -41,7 +44,10 @@ public:
 
 private:
     void link(const client::JobStatus& job, bool isLinked);
+    void count(const client::JobStatus& job, int step);
 
+    int jobCount_ = 0;
+    ConcernCounts counts_{};
     Names troubled_;
     Names running_;
     QHash<QString, Names> followers_;

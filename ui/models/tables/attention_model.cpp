@@ -80,9 +80,9 @@ public:
 
     /// Only its kind and name are set. Jobs that hold up each other are each their own cause.
     Trouble causeOf(const JobStatus& first) const {
-        QSet<QString> met;
-        for (const JobStatus* job = &first; !met.contains(job->name);) {
-            met.insert(job->name);
+        QVarLengthArray<const JobStatus*, 8> met;
+        for (const JobStatus* job = &first; !met.contains(job);) {
+            met.append(job);
             if (!isAnyLive_ && job->health == Health::Unserved) {
                 return {TroubleKind::Down};
             }
@@ -128,23 +128,47 @@ private:
 };
 
 void addWithConsequences(Trouble cause, const JobsModel& jobs, std::vector<Trouble>& list) {
+    if (cause.heldUp.isEmpty()) {
+        return list.push_back(std::move(cause));
+    }
     // The jobs that run straight after it come first.
     cause.heldUp.sort();
     std::ranges::stable_partition(cause.heldUp, [&](const QString& job) {
         return jobs.find(job)->definition->after.contains(cause.name);
     });
     list.push_back(cause);
+    const auto placeOfNext = [&cause, first = list.size()](size_t position) {
+        return SortKey{cause.place.number,
+                       cause.place.text + QChar::Null + QString::number(position - first)};
+    };
     const bool allFit = cause.heldUp.size() <= AttentionModel::mostRowsUnderACause;
     const QStringList shown = cause.heldUp.mid(0, AttentionModel::mostRowsUnderACause - int(!allFit));
     for (const QString& job : shown) {
-        list.emplace_back(troubleOfJob(job, jobs)).cause = cause.key();
+        Trouble trouble = troubleOfJob(job, jobs);
+        trouble.cause = cause.key();
+        trouble.place = placeOfNext(list.size());
+        list.push_back(std::move(trouble));
     }
     if (!allFit) {
         list.push_back({.kind = TroubleKind::More,
                         .name = cause.key(),
                         .heldUp = cause.heldUp.mid(shown.size()),
-                        .cause = cause.key()});
+                        .cause = cause.key(),
+                        .place = placeOfNext(list.size())});
     }
+}
+
+/// How bad the job's row says that it is, where that is not its health.
+Health gravityOf(const JobStatus& job) {
+    if (job.health == Health::Retired && !job.running.empty()) {
+        return Health::Slow;
+    }
+    return job.health == Health::Paused ? Health::Failing : job.health;
+}
+
+/// The kinds, and the healths, are declared worst first.
+SortKey placeOfCause(TroubleKind kind, const QString& name, const JobStatus* job) {
+    return {qint64(kind) * qint64(healthNames.size()) + qint64(job ? gravityOf(*job) : Health::Ok), name};
 }
 
 } // namespace
@@ -193,38 +217,46 @@ std::vector<Trouble> troublesByCause(const TroubleSources& sources, Instant now)
     for (const Trouble& trouble : clusterTroubles(sources, now)) {
         causes.insert(trouble.key(), trouble);
     }
+    // There may be thousands of jobs that are their own cause, so those get no key and no entry above.
+    std::vector<std::pair<SortKey, Trouble*>> worstFirst;
+    QSet<QString> causingJobs;
     const CauseFinder finder(sources);
     for (const QString& name : sources.index.troubled()) {
-        const Trouble found = finder.causeOf(*sources.jobs.find(name));
-        auto cause = causes.find(found.key());
-        cause = cause != causes.end() ? cause
-                                      : causes.insert(found.key(), troubleOfJob(found.name, sources.jobs));
-        if (found.kind != TroubleKind::Job || found.name != name) {
-            cause->heldUp.append(name);
+        const JobStatus* job = sources.jobs.find(name);
+        const Trouble found = finder.causeOf(*job);
+        if (found.kind == TroubleKind::Job && found.name == name) {
+            worstFirst.emplace_back(placeOfCause(found.kind, name, job), nullptr);
+            continue;
         }
+        auto cause = causes.find(found.key());
+        if (cause == causes.end()) {
+            cause = causes.insert(found.key(), troubleOfJob(found.name, sources.jobs));
+            causingJobs.insert(found.name);
+        }
+        cause->heldUp.append(name);
     }
-    // The kinds, and the healths, are declared worst first.
-    std::map<std::tuple<TroubleKind, Health, QString>, const Trouble*> worstFirst;
+    std::erase_if(worstFirst, [&](const auto& each) { return causingJobs.contains(each.first.text); });
     for (Trouble& cause : causes) {
         const JobStatus* job = cause.kind == TroubleKind::Job ? sources.jobs.find(cause.name) : nullptr;
-        cause.heldUp.removeIf(
-            [&](const QString& name) { return causes.contains(Trouble{TroubleKind::Job, name}.key()); });
+        cause.heldUp.removeIf([&](const QString& name) { return causingJobs.contains(name); });
         if (cause.look.glyph != Glyph::Drain || !cause.heldUp.isEmpty()) {
-            worstFirst.emplace(std::tuple(cause.kind, job ? job->health : Health::Ok, cause.name), &cause);
+            worstFirst.emplace_back(placeOfCause(cause.kind, cause.name, job), &cause);
         }
     }
+    std::ranges::sort(worstFirst, {},
+                      [](const auto& each) { return std::tie(each.first.number, each.first.text); });
     std::vector<Trouble> list;
-    for (const auto& [rank, cause] : worstFirst) {
-        addWithConsequences(*cause, sources.jobs, list);
-    }
-    for (int position = 0; Trouble & trouble : list) {
-        trouble.position = position++;
+    list.reserve(worstFirst.size());
+    for (auto& [place, listed] : worstFirst) {
+        Trouble cause = listed != nullptr ? std::move(*listed) : troubleOfJob(place.text, sources.jobs);
+        cause.place = std::move(place);
+        addWithConsequences(std::move(cause), sources.jobs, list);
     }
     return list;
 }
 
 AttentionModel::AttentionModel(const Clock& clock)
-    : RowModel({{"Needs attention", 100}, {"Why", 155}}, clock) {}
+    : RowModel({{"Needs attention", 115}, {"Why", 155}}, clock) {}
 
 Cell AttentionModel::cell(const Trouble& trouble, int column) const {
     if (trouble.kind == TroubleKind::More) {

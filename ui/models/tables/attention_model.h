@@ -26,8 +26,8 @@ struct Trouble {
     QStringList heldUp;
     /// The key of its first cause; empty if it is one.
     QString cause;
-    /// Its place in the list.
-    int position = 0;
+    /// Its place in the list, which does not depend on what else is there.
+    SortKey place;
 
     QString key() const;
     bool isFirstCause() const { return cause.isEmpty(); }
@@ -60,7 +60,7 @@ public:
 private:
     QString keyOf(const Trouble& trouble) const override { return trouble.key(); }
     Cell cell(const Trouble& trouble, int column) const override;
-    SortKey sortKey(const Trouble& trouble, int /*column*/) const override { return {trouble.position}; }
+    SortKey sortKey(const Trouble& trouble, int /*column*/) const override { return trouble.place; }
     QString rowName(const Trouble& trouble) const override {
         return trouble.kind == Trouble::Kind::More ? trouble.heldUp.join('\n') : trouble.name;
     }

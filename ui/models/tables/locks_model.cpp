@@ -58,12 +58,12 @@ std::vector<Run> runsHolding(const LockStatus& lock, const JobsModel& jobs) {
 
 LocksModel::LocksModel(const Clock& clock, const JobsModel& jobs, const NodesModel& nodes,
                        const JobIndex& index)
-    : RowModel({{"Key", 230},
-                {"Holder", 290},
+    : RowModel({{"Key", 220},
+                {"Holder", 380},
                 {"Value", 280},
                 {"Fencing token", 160},
-                {"Time to live", 180},
-                {"Last 5 minutes, and who waits", 390}},
+                {"Time to live", 165},
+                {"Last 5 minutes, and who waits", 335}},
                clock),
       jobs_(jobs), nodes_(nodes), index_(index) {}
 

@@ -66,7 +66,7 @@ Cell offsetCell(Duration offset) {
                             true};
 }
 
-Cell definitionCell(const client::NodeJob& row, const client::JobStatus* job) {
+Cell definitionCell(const NodeJobRow& row, const client::JobStatus* job) {
     if (row.outdated) {
         return {"Outdated",
                 oneLine(row.digest + (job ? ", while " + job->digest + " is in force" : QString())),
@@ -164,7 +164,7 @@ std::vector<Run> NodeJobsModel::runningOf(const QString& job) const {
     return runs;
 }
 
-Cell NodeJobsModel::cell(const client::NodeJob& row, int column) const {
+Cell NodeJobsModel::cell(const NodeJobRow& row, int column) const {
     const client::JobStatus* job = jobs_.find(row.job);
     switch (column) {
     case NameColumn:
@@ -178,13 +178,13 @@ Cell NodeJobsModel::cell(const client::NodeJob& row, int column) const {
             return {"None has ended yet", {}, {Glyph::Ring, Tone::Muted}, true};
         }
         return row.last || !row.labelMismatch
-                   ? lastOutcomeCell(row.last, now())
+                   ? lastOutcomeCell(row.lastRun(), now())
                    : Cell{
                          "Not for this node", "it lacks the job's labels", {Glyph::Slash, Tone::Muted}, true};
     }
 }
 
-SortKey NodeJobsModel::sortKey(const client::NodeJob& row, int column) const {
+SortKey NodeJobsModel::sortKey(const NodeJobRow& row, int column) const {
     const std::vector<Run> running = runningOf(row.job);
     switch (column) {
     case NameColumn:
@@ -194,7 +194,7 @@ SortKey NodeJobsModel::sortKey(const client::NodeJob& row, int column) const {
     case DefinitionColumn:
         return {row.outdated ? 0 : 1};
     default:
-        return {severityRank(row.last)};
+        return {severityRank(row.lastRun())};
     }
 }
 

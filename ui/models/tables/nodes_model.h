@@ -28,8 +28,19 @@ private:
     bool onlySilent_ = false;
 };
 
+/// A client::NodeJob that takes no room for a run unless it has one.
+struct NodeJobRow {
+    QString job;
+    QString digest;
+    bool outdated = false;
+    bool labelMismatch = false;
+    std::shared_ptr<const Run> last;
+
+    std::optional<Run> lastRun() const { return last ? std::optional(*last) : std::nullopt; }
+};
+
 /// One node's own job table, with what it is running first.
-class NodeJobsModel : public RowModel<client::NodeJob> {
+class NodeJobsModel : public RowModel<NodeJobRow> {
 public:
     enum { NameColumn, RunningColumn, LastColumn, DefinitionColumn };
 
@@ -42,9 +53,9 @@ public:
     std::vector<Run> runningOf(const QString& job) const;
 
 private:
-    QString keyOf(const client::NodeJob& row) const override { return row.job; }
-    Cell cell(const client::NodeJob& row, int column) const override;
-    SortKey sortKey(const client::NodeJob& row, int column) const override;
+    QString keyOf(const NodeJobRow& row) const override { return row.job; }
+    Cell cell(const NodeJobRow& row, int column) const override;
+    SortKey sortKey(const NodeJobRow& row, int column) const override;
 
     const JobsModel& jobs_;
     QString node_;

@@ -73,7 +73,7 @@ qint64 severityRank(const std::optional<Run>& run) {
 }
 
 RunsModel::RunsModel(const Clock& clock)
-    : RowModel({{"Time", 150}, {"Job", 170}, {"Outcome", 165}, {"Took", 115}, {"Used", 135}}, clock) {}
+    : RowModel({{"Time", 135}, {"Job", 170}, {"Outcome", 185}, {"Took", 100}, {"Used", 135}}, clock) {}
 
 std::vector<const Run*> RunsModel::inOrder() const {
     std::vector<const Run*> runs;

@@ -8,6 +8,11 @@
 namespace solocron::ui {
 namespace {
 
+/// These compare as QStrings do, but inline, which counts in a sort of many short names.
+std::u16string_view unitsOf(const QString& text) {
+    return {QStringView(text).utf16(), size_t(text.size())};
+}
+
 /// Untouched rows are still in order, so a few changes to a long table cost one pass, and no full sort.
 template <typename Entry, typename Order>
 void mergeTouched(std::vector<Entry*>& rows, const std::vector<Entry*>& touched, Order order) {
@@ -18,13 +23,18 @@ void mergeTouched(std::vector<Entry*>& rows, const std::vector<Entry*>& touched,
         }
     }
     std::erase(rows, nullptr);
-    std::sort(moved.begin(), moved.end(), order);
+    std::stable_sort(moved.begin(), moved.end(), order);
     std::vector<Entry*> merged(rows.size() + moved.size());
     std::merge(rows.begin(), rows.end(), moved.begin(), moved.end(), merged.begin(), order);
     rows = std::move(merged);
 }
 
 } // namespace
+
+TableModel::TableModel(QList<Column> columns, const Clock& clock)
+    : columns_(std::move(columns)), clock_(clock) {
+    judge_.callOnTimeout([this] { judge(rowsPerTurn); });
+}
 
 int TableModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : int(shown_.size());
@@ -159,13 +169,36 @@ void TableModel::drop(Entry& entry) {
 }
 
 void TableModel::refilter() {
+    judge_.stop();
+    unjudged_.clear();
     for (const auto& [key, entry] : entries_) {
-        touch(*entry);
+        unjudged_.push_back(entry.get());
     }
+    judge(rowsPerTurn);
+}
+
+void TableModel::judge(size_t most) {
+    // The last rows leave the sorting to a turn of its own.
+    const bool isLastTurn = unjudged_.empty() || (!isRefiltering() && unjudged_.size() <= most);
+    for (; most > 0 && !unjudged_.empty(); --most) {
+        touch(*unjudged_.back());
+        unjudged_.pop_back();
+    }
+    isLastTurn ? judge_.stop() : judge_.start();
     commit();
 }
 
+void TableModel::finishRefiltering() {
+    if (isRefiltering()) {
+        judge_.stop();
+        judge(unjudged_.size());
+    }
+}
+
 void TableModel::commit() {
+    if (isRefiltering()) {
+        return;
+    }
     if (std::exchange(disordered_, false)) {
         appendNewcomers();
         settle();
@@ -207,10 +240,10 @@ bool TableModel::matchesSearch(const Entry& entry) const {
 }
 
 bool TableModel::before(const Entry* left, const Entry* right) const {
-    if (left->wanted != right->wanted) {
+    if (!left->wanted || !right->wanted) {
         return left->wanted;
     }
-    if (left->wanted && left->heading != right->heading) {
+    if (left->heading != right->heading) {
         const QString& first = left->heading->key;
         const QString& second = right->heading->key;
         return first.isEmpty() || second.isEmpty() ? second.isEmpty() : first < second;
@@ -222,8 +255,8 @@ bool TableModel::before(const Entry* left, const Entry* right) const {
     if (left->sortKey.number != right->sortKey.number) {
         return (left->sortKey.number < right->sortKey.number) == ascending;
     }
-    const int order = left->sortKey.text.compare(right->sortKey.text);
-    return order != 0 ? (order < 0) == ascending : left->key < right->key;
+    const int order = unitsOf(left->sortKey.text).compare(unitsOf(right->sortKey.text));
+    return order != 0 ? (order < 0) == ascending : unitsOf(left->key) < unitsOf(right->key);
 }
 
 void TableModel::appendNewcomers() {

@@ -4,7 +4,9 @@
 #include "ui/models/text/clock.h"
 
 #include <QAbstractTableModel>
+#include <QTimer>
 
+#include <functional>
 #include <memory>
 #include <unordered_map>
 
@@ -28,6 +30,9 @@ class TableModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
+    /// As many as can be merged or judged with no pause that a person would notice.
+    static constexpr size_t rowsPerTurn = 1000;
+
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -55,6 +60,11 @@ public:
     /// Puts the rows under a heading for each group, within which they are sorted.
     void setGrouped(bool isGrouped);
 
+    /// A long table takes a few turns of the event loop over a new sort or filter, and keeps its rows until
+    /// then.
+    bool isRefiltering() const { return judge_.isActive(); }
+    void finishRefiltering();
+
     /// While it is held, no row moves. New rows go to the end, and those that should leave stay; one that no
     /// longer exists is disabled. Cells still change.
     void setHeld(bool isHeld);
@@ -77,11 +87,13 @@ protected:
         Entry* heading = nullptr;
         /// Of a heading.
         int members = 0;
+        /// Of a row: how many replacements had begun when it was last put.
+        int generation = 0;
 
         bool isHeading() const { return heading == this; }
     };
 
-    TableModel(QList<Column> columns, const Clock& clock) : columns_(std::move(columns)), clock_(clock) {}
+    TableModel(QList<Column> columns, const Clock& clock);
 
     virtual Cell cellAt(const Entry& entry, int column) const = 0;
     virtual SortKey sortKeyAt(const Entry& entry, int column) const = 0;
@@ -102,6 +114,7 @@ protected:
 private:
     bool matchesSearch(const Entry& entry) const;
     bool before(const Entry* left, const Entry* right) const;
+    void judge(size_t most);
     void regroup(Entry& entry);
     void settle();
     void appendNewcomers();
@@ -112,6 +125,8 @@ private:
     const Clock& clock_;
     std::vector<Entry*> shown_;
     std::vector<Entry*> touched_;
+    std::vector<Entry*> unjudged_;
+    QTimer judge_;
     std::unordered_map<QString, Entry> headings_;
     QStringList search_;
     int sortColumn_ = 0;
@@ -143,11 +158,17 @@ public:
 
     /// Makes these the only rows.
     void replace(std::vector<Row> rows) {
-        for (const auto& [key, entry] : entries_) {
-            drop(*entry);
-        }
-        merge(std::move(rows));
+        beginReplacing(std::move(rows), {});
+        fill(coming_.size());
     }
+
+    /// The same for a list that may be long: some rows now, and the rest over the next turns of the event
+    /// loop. The old rows leave last, and then `done` is called, unless another replacement has begun.
+    void replaceGradually(std::vector<Row> rows, std::function<void()> done) {
+        beginReplacing(std::move(rows), std::move(done));
+        fill(rowsPerTurn);
+    }
+    bool isFilling() const { return filler_.isActive(); }
 
     void merge(std::vector<Row> rows, const QStringList& removed = {}) {
         for (const QString& key : removed) {
@@ -162,7 +183,9 @@ public:
     }
 
 protected:
-    using TableModel::TableModel;
+    RowModel(QList<Column> columns, const Clock& clock) : TableModel(std::move(columns), clock) {
+        filler_.callOnTimeout([this] { fill(rowsPerTurn); });
+    }
 
     virtual QString keyOf(const Row& row) const = 0;
     virtual Cell cell(const Row& row, int column) const = 0;
@@ -180,6 +203,36 @@ private:
 
     static const Row& rowOf(const Entry& entry) { return static_cast<const RowEntry&>(entry).row; }
 
+    void beginReplacing(std::vector<Row> rows, std::function<void()> done) {
+        finishRefiltering();
+        ++generation_;
+        coming_ = std::move(rows);
+        taken_ = 0;
+        done_ = std::move(done);
+    }
+
+    void fill(size_t most) {
+        for (const size_t end = std::min(coming_.size(), taken_ + most); taken_ < end; ++taken_) {
+            put(std::move(coming_[taken_]));
+        }
+        if (taken_ < coming_.size()) {
+            filler_.start();
+            return commit();
+        }
+        filler_.stop();
+        coming_ = std::vector<Row>();
+        for (const auto& [key, entry] : entries_) {
+            if (entry->generation != generation_) {
+                drop(*entry);
+            }
+        }
+        const std::function<void()> done = std::exchange(done_, {});
+        commit();
+        if (done) {
+            done();
+        }
+    }
+
     void put(Row row) {
         const QString key = keyOf(row);
         auto& entry = entries_[key];
@@ -189,6 +242,7 @@ private:
         }
         static_cast<RowEntry&>(*entry).row = std::move(row);
         entry->gone = false;
+        entry->generation = generation_;
         touch(*entry);
     }
 
@@ -198,6 +252,13 @@ private:
     bool acceptsAt(const Entry& entry) const final { return accepts(rowOf(entry)); }
     QString nameOfEntry(const Entry& entry) const final { return rowName(rowOf(entry)); }
     QString groupAt(const Entry& entry) const final { return rowGroup(rowOf(entry)); }
+
+    /// The rows of a replacement, of which the first `taken_` are in the table.
+    std::vector<Row> coming_;
+    size_t taken_ = 0;
+    std::function<void()> done_;
+    QTimer filler_;
+    int generation_ = 0;
 };
 
 } // namespace solocron::ui

@@ -2,6 +2,7 @@
 
 #include "ui/models/text/words.h"
 #include "ui/widgets/basic/parts.h"
+#include "ui/widgets/table/search_field.h"
 
 #include <QSplitter>
 
@@ -31,7 +32,7 @@ Table* Page::newTable(TableModel& model, const char* name, const QString& title)
 }
 
 QLineEdit* Page::newSearch(TableModel& model, const QString& title) {
-    QLineEdit* field = searchField(title);
+    QLineEdit* field = new SearchField(title);
     connect(field, &QLineEdit::textChanged, this, [this, &model](const QString& words) {
         model.setSearch(words);
         refreshIfVisible();

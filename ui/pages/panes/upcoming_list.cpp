@@ -44,7 +44,16 @@ void UpcomingList::refresh() {
         model_.forEach([this](const UpcomingRow& row) { changed_.insert(row.job); });
         session_.jobs().forEach([this](const client::JobStatus& job) { changed_.insert(job.name); });
     }
-    model_.reviewJobs(std::exchange(changed_, {}));
+    QSet<QString> some;
+    for (auto job = changed_.cbegin();
+         job != changed_.cend() && size_t(some.size()) < UpcomingModel::rowsPerTurn;) {
+        some.insert(*job);
+        job = changed_.erase(job);
+    }
+    model_.reviewJobs(some);
+    if (!changed_.isEmpty()) {
+        QTimer::singleShot(1ms, this, &UpcomingList::refreshIfVisible);
+    }
     if (BootClock::now() >= nextReading_ && session_.isConnected()) {
         readWaitingRuns();
     }

@@ -3,14 +3,60 @@
 #include "ui/theme/glyphs.h"
 #include "ui/theme/theme.h"
 
+#include <QCache>
+#include <QCoreApplication>
+#include <QStaticText>
+
 namespace solocron::ui {
+namespace {
+
+struct LineKey {
+    QString text;
+    QFont font;
+    int width = 0;
+
+    bool operator==(const LineKey&) const = default;
+};
+
+size_t qHash(const LineKey& key, size_t seed) {
+    return qHashMulti(seed, key.text, key.width);
+}
+
+/// Shaping text is most of the cost of painting a table, and few of its lines change between frames.
+const QStaticText& shapedLine(const LineKey& key) {
+    constexpr int mostLines = 1000;
+    static QCache<LineKey, QStaticText> lines(mostLines);
+    if (const QStaticText* known = lines.object(key)) {
+        return *known;
+    }
+    if (lines.isEmpty()) {
+        // Fonts must go before the application does.
+        qAddPostRoutine([] { lines.clear(); });
+    }
+    auto* line = new QStaticText(key.text);
+    line->setTextFormat(Qt::PlainText);
+    line->prepare({}, key.font);
+    if (line->size().width() > key.width + 1) {
+        line->setText(QFontMetrics(key.font).elidedText(key.text, Qt::ElideRight, key.width));
+        line->prepare({}, key.font);
+    }
+    lines.insert(key, line);
+    return *line;
+}
+
+} // namespace
 
 void paintText(QPainter& painter, const QRectF& box, const QString& text, const QColor& colour,
                Qt::Alignment alignment) {
-    const QFontMetrics metrics = painter.fontMetrics();
     painter.setPen(colour);
-    painter.drawText(box, int(alignment | Qt::AlignVCenter) | Qt::TextSingleLine,
-                     metrics.elidedText(text, Qt::ElideRight, int(box.width())));
+    if (text.isEmpty()) {
+        return;
+    }
+    const QStaticText& line =
+        shapedLine({QString(text).replace('\n', ' '), painter.font(), int(box.width())});
+    const double spare = box.width() - line.size().width();
+    const double indent = alignment & Qt::AlignRight ? spare : alignment & Qt::AlignHCenter ? spare / 2 : 0;
+    painter.drawStaticText(QPointF(box.left() + indent, box.center().y() - line.size().height() / 2), line);
 }
 
 void paintRounded(QPainter& painter, const QRectF& box, const QColor& fill, double radius,

@@ -3,7 +3,6 @@
 #include "ui/models/text/words.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/basic/label.h"
-#include "ui/widgets/table/search_field.h"
 
 namespace solocron::ui {
 namespace {
@@ -51,10 +50,6 @@ QLabel* captionLabel(const QString& text) {
     font.setLetterSpacing(QFont::AbsoluteSpacing, 0.6);
     label->setFont(font);
     return label;
-}
-
-QLineEdit* searchField(const QString& title) {
-    return new SearchField(title);
 }
 
 QPlainTextEdit* codeView() {

@@ -30,7 +30,6 @@ Widget* named(Widget* widget, const char* name, const QString& title = {}) {
 
 /// For TOML and the like: read-only, in a fixed font.
 QPlainTextEdit* codeView();
-QLineEdit* searchField(const QString& title);
 /// Edits a time to the second, in the zone that times are shown in.
 QDateTimeEdit* timeField(Instant time);
 void showInstant(QDateTimeEdit& field, Instant time);

@@ -89,8 +89,7 @@ void TrendChart::paintEvent(QPaintEvent* /*event*/) {
     const Duration longest =
         std::max(1ms, std::ranges::max(days_, {}, &DayStats::median).median.value_or(0ms));
     const QRectF line(0, 0, width(), painter.fontMetrics().height());
-    paintText(painter, line, longest > 1ms ? "90 days, median to " + lengthText(longest) : "90 days",
-              colours().muted);
+    paintText(painter, line, "The last 90 days", colours().muted);
     paintText(painter, line.translated(0, line.height()), caption_, colours().muted);
     painter.fillRect(QRectF(0, plot().bottom(), width(), 1), colours().line);
     for (const DayStats& day : days_) {

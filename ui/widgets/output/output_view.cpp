@@ -6,6 +6,7 @@
 #include "ui/widgets/basic/parts.h"
 #include "ui/widgets/basic/saving.h"
 #include "ui/widgets/output/ink_format.h"
+#include "ui/widgets/table/search_field.h"
 
 #include <QCheckBox>
 #include <QClipboard>
@@ -42,7 +43,7 @@ void insertInked(QTextCursor& cursor, const QList<InkedText>& texts) {
 } // namespace
 
 OutputView::OutputView()
-    : text_(named(codeView(), "output", "Output")), search_(searchField("Find in output")),
+    : text_(named(codeView(), "output", "Output")), search_(new SearchField("Find in output")),
       follow_(named(new QCheckBox("Follow"), "follow")), status_(named(mutedLabel(), "outputStatus")),
       ground_(colours().surface) {
     setFocusProxy(text_);
@@ -95,6 +96,8 @@ void OutputView::reset(const QString& placeholder) {
 
 void OutputView::setPlaceholder(const QString& placeholder) {
     text_->setPlaceholderText(placeholder);
+    // Qt 6.4 does not repaint when one placeholder takes the place of another.
+    text_->viewport()->update();
 }
 
 void OutputView::setOutput(const QByteArray& bytes) {

@@ -14,6 +14,37 @@ SearchField::SearchField(const QString& title) {
     setClearButtonEnabled(true);
     addAction(iconOf(Glyph::Search, Tone::Muted), LeadingPosition);
     setMaximumWidth(260);
+    typing_.setSingleShot(true);
+    typing_.setInterval(200ms);
+    connect(&typing_, &QTimer::timeout, this, &SearchField::settled);
+    connect(this, &QLineEdit::textChanged, this, [this] {
+        waitingKey_.reset();
+        typing_.start();
+    });
+}
+
+void SearchField::setLoading(bool isLoading) {
+    isLoading_ = isLoading;
+    if (!isLoading && waitingKey_) {
+        const bool isEnter = *std::exchange(waitingKey_, {});
+        if (window()->focusWidget() == this && table() != nullptr) {
+            chooseRow(isEnter);
+        }
+    }
+}
+
+void SearchField::chooseRow(bool isEnter) {
+    if (typing_.isActive()) {
+        typing_.stop();
+        Q_EMIT settled();
+    }
+    if (isLoading_) {
+        waitingKey_ = isEnter;
+    } else if (table()->selectFirst()) {
+        leave();
+    } else if (isEnter && !text().trimmed().isEmpty()) {
+        Q_EMIT unmatched(text().trimmed());
+    }
 }
 
 Table* SearchField::table() const {
@@ -36,12 +67,12 @@ void SearchField::keyPressEvent(QKeyEvent* event) {
     const bool leaves = key == Qt::Key_Down || (key == Qt::Key_Escape && !window()->isModal());
     if (key == Qt::Key_Escape && !text().isEmpty()) {
         clear();
-    } else if (!leaves && !choosesRow) {
-        QLineEdit::keyPressEvent(event);
-    } else if (!choosesRow || table()->selectFirst()) {
+    } else if (choosesRow) {
+        chooseRow(isEnter);
+    } else if (leaves) {
         leave();
-    } else if (isEnter && !text().trimmed().isEmpty()) {
-        Q_EMIT unmatched(text().trimmed());
+    } else {
+        QLineEdit::keyPressEvent(event);
     }
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <QLineEdit>
+#include <QTimer>
+
+#include <optional>
 
 namespace solocron::ui {
 
@@ -14,7 +17,12 @@ class SearchField : public QLineEdit {
 public:
     explicit SearchField(const QString& title);
 
+    /// While its table's rows are on their way, Down and Enter wait for them.
+    void setLoading(bool isLoading);
+
 Q_SIGNALS:
+    /// The text has changed, and typing has paused or Down or Enter is about to act on it.
+    void settled();
     /// Enter was pressed, and its table has no row with these words.
     void unmatched(const QString& words);
 
@@ -24,6 +32,12 @@ protected:
 private:
     Table* table() const;
     void leave();
+    void chooseRow(bool isEnter);
+
+    QTimer typing_;
+    bool isLoading_ = false;
+    /// Set while a key waits for the rows: whether it is Enter.
+    std::optional<bool> waitingKey_;
 };
 
 } // namespace solocron::ui

@@ -144,6 +144,7 @@ QString Table::currentKey() const {
 }
 
 bool Table::select(const QString& key) {
+    model_.finishRefiltering();
     const QModelIndex index = model_.indexOf(key);
     selectionModel()->setCurrentIndex(index, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     scrollTo(index);
@@ -151,6 +152,7 @@ bool Table::select(const QString& key) {
 }
 
 bool Table::selectFirst() {
+    model_.finishRefiltering();
     for (int row = 0; row < model_.rowCount(); ++row) {
         if (model_.matches(row)) {
             return select(model_.index(row, 0).data(keyRole).toString());
@@ -268,9 +270,7 @@ void Table::contextMenuEvent(QContextMenuEvent* event) {
     menu->addAction("Copy &name", this, &Table::copyNames)->setEnabled(!selectedRows().isEmpty());
     menu->addAction("Copy ro&w", this, &Table::copySelection)->setEnabled(!selectedRows().isEmpty());
     menu->addAction("Save as CS&V…", this, &Table::saveAsCsv);
-    if (isSortingEnabled()) {
-        addSortMenu(*menu);
-    }
+    addSortMenu(*menu);
     menu->popup(event->globalPos());
 }
 
