@@ -59,11 +59,11 @@ std::vector<Run> runsHolding(const LockStatus& lock, const JobsModel& jobs) {
 LocksModel::LocksModel(const Clock& clock, const JobsModel& jobs, const NodesModel& nodes,
                        const JobIndex& index)
     : RowModel({{"Key", 220},
-                {"Holder", 380},
+                {"Holder", 365},
                 {"Value", 280},
                 {"Fencing token", 160},
-                {"Time to live", 165},
-                {"Last 5 minutes, and who waits", 335}},
+                {"Time to live", 185},
+                {"Last 5 minutes, and who waits", 330}},
                clock),
       jobs_(jobs), nodes_(nodes), index_(index) {}
 
