@@ -3,6 +3,7 @@
 #include "tests/core/run/rig.h"
 
 #include <QDir>
+#include <QProcessEnvironment>
 #include <QScopeGuard>
 
 #include <fcntl.h>
@@ -49,6 +50,11 @@ private Q_SLOTS:
     }
 
     void getsItsFactsButNoRedisSecret() {
+        for (const QString& name : QProcessEnvironment::systemEnvironment().keys()) {
+            if (name.startsWith("SOLOCRON_") && name != "SOLOCRON_HELPER_DIR") {
+                qunsetenv(qPrintable(name));
+            }
+        }
         qputenv("SOLOCRON_REDIS_URL", "secret");
         qputenv("SOLOCRON_REDIS_PASSWORD", "secret");
         qputenv("INHERITED", "yes");
