@@ -1,28 +1,13 @@
 #include "job/files/unknown_keys.h"
 
+#include "job/keys/key_path.h"
 #include "job/keys/keys.h"
-
-#include <QJsonArray>
 
 namespace solocron {
 namespace {
 
-/// A path has no step for a list, so it leads into every member.
-QJsonValue withoutKey(const QJsonValue& value, const QStringList& path) {
-    if (value.isArray()) {
-        QJsonArray items;
-        for (const QJsonValueConstRef item : value.toArray()) {
-            items += withoutKey(item, path);
-        }
-        return items;
-    }
-    QJsonObject table = value.toObject();
-    if (path.isEmpty() || !table.contains(path.first())) {
-        return value;
-    }
-    table.insert(path.first(), path.size() == 1 ? QJsonValue::Undefined
-                                                : withoutKey(table.value(path.first()), path.mid(1)));
-    return table;
+QJsonValue removed(const QJsonValue& /*value*/) {
+    return QJsonValue::Undefined;
 }
 
 } // namespace
@@ -34,9 +19,9 @@ std::vector<UnknownKey> unknownKeysIn(QJsonObject keys, size_t most) {
             readKeys(keys);
         } catch (const UnknownKey& error) {
             unknown.push_back(error);
-            keys = withoutKey(keys, error.path).toObject();
+            keys = changedAt(keys, error.path, removed);
         } catch (const KeyError& error) {
-            keys = withoutKey(keys, error.path).toObject();
+            keys = changedAt(keys, error.path, removed);
         }
     }
     return unknown;

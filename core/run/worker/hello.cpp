@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "job/keys/definition.h"
+#include "job/keys/key_path.h"
 #include "job/keys/notify_keys.h"
 #include "job/keys/setting.h"
 #include "run/execution.h"
@@ -24,24 +25,9 @@ QJsonValue literalOf(const QString& text) {
     return isNumber ? QJsonValue(number) : QJsonValue(text);
 }
 
-/// A path has no step for a list, so it leads into every member.
-QJsonValue unquotedAt(const QJsonValue& value, const QStringList& path) {
-    if (value.isArray()) {
-        QJsonArray items;
-        for (const QJsonValueConstRef item : value.toArray()) {
-            items += unquotedAt(item, path);
-        }
-        return items;
-    }
-    if (path.isEmpty()) {
-        return value.isString() ? literalOf(value.toString()) : value;
-    }
-    QJsonObject table = value.toObject();
-    if (!table.contains(path.first())) {
-        return value;
-    }
-    table.insert(path.first(), unquotedAt(table.value(path.first()), path.mid(1)));
-    return table;
+QJsonValue unquoted(const QJsonValue& value) {
+    return forEachItem(
+        value, [](const QJsonValue& item) { return item.isString() ? literalOf(item.toString()) : item; });
 }
 
 /// Properties files have only text, and only a key's reader knows whether it wants a number or a boolean.
@@ -51,7 +37,7 @@ void readUnquoting(QJsonObject keys, const std::function<void(const QJsonObject&
             read(keys);
             return;
         } catch (const NotLiteral& error) {
-            if (std::exchange(keys, unquotedAt(keys, error.path).toObject()) == keys) {
+            if (std::exchange(keys, changedAt(keys, error.path, unquoted)) == keys) {
                 throw KeyError(error.path, error.message().remove(", without quotes"));
             }
         }
