@@ -95,8 +95,9 @@ public:
     static constexpr int runSearchLimit = 200'000;
     /// The latest attempt at each part of a firing (see firingOf). If all are final, no retry is left.
     Task<std::vector<Run>> latestAttempts(QString job, QString firing);
-    /// Empty if the run printed nothing, or its output is no longer kept. It grows twice a second.
-    Task<Output> output(QString runId);
+    /// Empty if the run printed nothing, or its output is no longer kept. It grows twice a second. Give the
+    /// latest record of the run.
+    Task<Output> output(Run run);
     /// The lines of kept output that have a text.
     Task<OutputMatches> searchOutput(OutputQuery query);
     /// Newest first. With a target, those about it, and for a job also those about every job.

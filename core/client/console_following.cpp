@@ -19,7 +19,7 @@ bool mayBeRunId(const QString& text) {
 
 /// Reads forwards from when the id was drawn, since most runs end soon after that.
 Task<QString> jobWithFinalRecord(Context* context, QStringList jobs, QString id) {
-    const QByteArray start = QByteArray::number(std::max<qint64>(epochMs(beforeDrawing(id)), 0));
+    const QByteArray start = QByteArray::number(std::max<qint64>(epochMs(store::beforeDrawing(id)), 0));
     const QByteArray digits = id.toUtf8();
     std::map<QByteArray, QByteArray> unread;
     for (const QString& job : jobs) {
@@ -96,7 +96,7 @@ Task<QString> jobWithRun(Console* console, Context* context, QStringList jobs, Q
 
 Task<std::vector<Run>> lookAtFiring(Console* console, QString job, QString firing) {
     const RunQuery query{
-        .jobs = {job}, .since = beforeDrawing(firing), .limit = everyRecord, .withDelayed = false};
+        .jobs = {job}, .since = store::beforeDrawing(firing), .limit = everyRecord, .withDelayed = false};
     const std::vector<Run> records = co_await console->runs(query);
     std::map<std::pair<int, QString>, Run> latest;
     for (const Run& run : records) {

@@ -54,7 +54,8 @@ Task<std::optional<Run>> findRun(Context* context, QString job, QString id) {
     if (delayed) {
         co_return store::parseRun(delayed->record);
     }
-    const std::optional<Instant> since = id.isEmpty() ? std::nullopt : std::optional(beforeDrawing(id));
+    const std::optional<Instant> since =
+        id.isEmpty() ? std::nullopt : std::optional(store::beforeDrawing(id));
     for (int limit = 16;; limit *= 16) {
         std::vector<Run> runs = co_await recordsOf(context, job, since, limit);
         const bool isAll = std::ssize(runs) < limit || limit > 1'000'000;
@@ -158,8 +159,8 @@ Task<Run> Console::run(QString job, QString id) {
         QString("%1 has no run %2 on record; `solocron runs %1` lists them").arg(job, id.left(40)));
 }
 
-Task<Output> Console::output(QString runId) {
-    const store::StoredOutput stored = co_await store::readOutput(&context_->store, runId);
+Task<Output> Console::output(Run run) {
+    const store::StoredOutput stored = co_await store::readOutput(&context_->store, run);
     Output output{stored.head, stored.dropped, stored.tail, stored.missing, stored.isArriving};
     co_return output;
 }

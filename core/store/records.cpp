@@ -107,6 +107,10 @@ std::optional<Run> parseRun(const QByteArray& json) {
                .progress = recordProgress(record[u"progress"])};
 }
 
+Instant beforeDrawing(const QString& id) {
+    return std::max(Instant(), fromEpochMs(id.toLongLong() / 1000) - 1s);
+}
+
 QString leaseOf(const QByteArray& json) {
     return recordObject(json).value(u"lease").toString();
 }

@@ -7,6 +7,8 @@ namespace solocron::store {
 
 /// Reads a stored record. Nothing if it is not one.
 std::optional<Run> parseRun(const QByteArray& json);
+/// An id is drawn from Redis's clock, in microseconds, before its run ends. Allows for a stepped clock.
+Instant beforeDrawing(const QString& id);
 
 /// A running record's lease key, after "lease:".
 QString leaseOf(const QByteArray& json);

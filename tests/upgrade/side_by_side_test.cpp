@@ -189,6 +189,32 @@ private Q_SLOTS:
             QCOMPARE_LE(start.token / 1000, epochMs(pausedAt));
         }
     }
+
+    void outputStaysWhereTheLastReleaseFindsItWhileItsNodeIsLeft() {
+        const QString last = lastReleaseProgram();
+        if (last.isEmpty()) {
+            QSKIP(noLastRelease);
+        }
+        const QString keys = "schedule = '@every 500ms'\nkeep_runs = 1000";
+        cluster_ = std::make_unique<Cluster>(job("prints", keys, "echo printed by $SOLOCRON_RUN_ID"));
+        cluster_->write("none.toml", job("other", "", "true"));
+        cluster_->startNode("old", {.jobs = "none.toml", .program = last});
+        cluster_->startNode("new");
+        const auto laterSuccess = [&] {
+            const size_t earlier = cluster_->records("prints", Outcome::Succeeded).size();
+            return cluster_->awaitRecords("prints", Outcome::Succeeded, earlier + 3).back().id;
+        };
+        const QString beside = laterSuccess();
+        QVERIFY(run(last, "logs prints --run " + beside).gave(0, "printed by " + beside));
+
+        QCOMPARE(cluster_->node("old").stop(), 0);
+        cluster_->awaitHeartbeats({"new"}, period);
+        const QString alone = laterSuccess();
+        QVERIFY(run(last, "runs prints --json").gave(0, alone));
+        for (const QString& id : {beside, alone}) {
+            QVERIFY(run(programPath("solocron"), "logs prints --run " + id).gave(0, "printed by " + id));
+        }
+    }
 };
 
 SOLOCRON_TEST(SideBySideTest)

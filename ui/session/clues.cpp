@@ -73,7 +73,7 @@ Task<Clues> readClues(client::Console* console, QString job, std::optional<Run> 
         clues.run = co_await unmendedFailure(console, job);
     }
     if (clues.run) {
-        const client::Output output = co_await console->output(clues.run->id);
+        const client::Output output = co_await console->output(*clues.run);
         clues.outputEnd = (output.dropped > 0 ? output.tail : output.head + output.tail).right(outputEndSize);
     }
     co_return clues;

@@ -25,14 +25,14 @@ void showLogs(Console& console, const LogsOptions& options) {
     if (options.follow && !client::isFinal(run.outcome)) {
         awaitInRedis(console, 200ms, [&] {
             run = blockOn(console.run(run.job, run.id));
-            printer.print(blockOn(console.output(run.id)));
+            printer.print(blockOn(console.output(run)));
             return client::isFinal(run.outcome);
         });
     }
     if (client::isFinal(run.outcome)) {
-        printer.printToEnd(console, run.id);
+        printer.printToEnd(console, run);
     } else {
-        printer.print(blockOn(console.output(run.id)));
+        printer.print(blockOn(console.output(run)));
     }
     const char* silence = client::isFinal(run.outcome) ? "; it printed nothing, or its output is not kept"
                                                        : "; it has printed nothing so far";

@@ -32,9 +32,9 @@ void OutputPrinter::print(const client::Output& output) {
     printFrom(output.tail, tailStart);
 }
 
-void OutputPrinter::printToEnd(client::Console& console, const QString& runId) {
+void OutputPrinter::printToEnd(client::Console& console, const Run& run) {
     pollUntil(100ms, [&] {
-        const client::Output output = blockOn(console.output(runId));
+        const client::Output output = blockOn(console.output(run));
         print(output);
         if (output.missing > 0 && !output.isArriving) {
             printBytes(client::Output::gapNote(output.missing).toUtf8());

@@ -13,7 +13,7 @@ public:
     /// Prints what has not been printed yet.
     void print(const client::Output& output);
     /// For a run that has ended: also waits for output that its node is still sending.
-    void printToEnd(client::Console& console, const QString& runId);
+    void printToEnd(client::Console& console, const Run& run);
     bool hasPrinted() const { return printed_ > 0; }
 
 private:

@@ -14,13 +14,13 @@ std::vector<Run> awaitParts(Console& console, const std::vector<Run>& parts, boo
     awaitInRedis(console, 100ms, [&] {
         for (const Run& run : progress.update()) {
             if (printsOutput) {
-                printers[run.id].printToEnd(console, run.id);
+                printers[run.id].printToEnd(console, run);
             }
             printNotice(runSummary(run));
         }
         const std::vector<Run> latest = progress.parts();
         if (printsOutput && latest.size() == 1 && latest.front().outcome == Outcome::Running) {
-            printers[latest.front().id].print(blockOn(console.output(latest.front().id)));
+            printers[latest.front().id].print(blockOn(console.output(latest.front())));
         }
         progress.explainDelay();
         return progress.isOver();

@@ -74,10 +74,10 @@ Task<Response> showOutput(Call call) {
     const Run run = co_await requireRun(call);
     const BootTime until = BootClock::now() + 5s;
     const bool hasEnded = client::isFinal(run.outcome);
-    client::Output output = co_await call.backend->reader().output(run.id);
+    client::Output output = co_await call.backend->reader().output(run);
     for (bool mayWait = hasEnded; mayWait && output.isArriving;) {
         mayWait = co_await call.backend->rest(100ms, until);
-        output = co_await call.backend->reader().output(run.id);
+        output = co_await call.backend->reader().output(run);
     }
     const bool isComplete = hasEnded && !output.isArriving;
     const qint64 lost = isComplete ? output.missing : 0;

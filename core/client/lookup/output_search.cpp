@@ -3,6 +3,7 @@
 #include "client/console.h"
 #include "client/context.h"
 #include "client/json.h"
+#include "client/lookup/output_sources.h"
 #include "client/reading/history.h"
 #include "store/reading/stored_output.h"
 
@@ -10,82 +11,6 @@
 
 namespace solocron::client {
 namespace {
-
-/// A run that may have output.
-struct OutputSource {
-    QString job;
-    QString runId;
-    /// Known from the start only for a running run.
-    std::optional<Run> run;
-};
-
-Task<std::vector<OutputSource>> runningSources(Context* context, QStringList jobs) {
-    const Fleet fleet = co_await context->fleet.withoutTables();
-    const std::vector<store::RunningRecord> running = co_await context->queries.running(fleet.holders);
-    const QSet<QString> wanted(jobs.begin(), jobs.end());
-    std::vector<OutputSource> sources;
-    for (const store::RunningRecord& record : running) {
-        if (wanted.contains(record.run.job)) {
-            sources.push_back({record.run.job, record.run.id, record.run});
-        }
-    }
-    co_return sources;
-}
-
-/// `outputs` has the time of each output's last write, which for an ended run is its end.
-Task<std::vector<OutputSource>> sourcesSince(Context* context, std::vector<OutputSource> sources,
-                                             Instant since) {
-    constexpr size_t page = 1000;
-    std::vector<redis::Command> commands;
-    for (size_t index = 0; index < sources.size(); ++index) {
-        if (index % page == 0) {
-            commands.push_back(store::commandOn("ZMSCORE", context->store.keys().outputs()));
-        }
-        commands.back().arguments += sources[index].runId.toUtf8();
-    }
-    const store::Replies times = co_await store::pipeline(&context->store.redis(), std::move(commands));
-    std::vector<OutputSource> recent;
-    for (size_t index = 0; index < sources.size(); ++index) {
-        if (times[index / page][index % page].number() >= epochMs(since)) {
-            recent.push_back(std::move(sources[index]));
-        }
-    }
-    co_return recent;
-}
-
-Task<std::vector<OutputSource>> endedSources(Context* context, QStringList jobs,
-                                             std::optional<Instant> since) {
-    std::vector<redis::Command> commands;
-    for (const QString& job : jobs) {
-        for (const QString& list : {job, QString(job + "/problems")}) {
-            commands.push_back(store::commandOn("LRANGE", context->store.keys().kept(list), {"0", "-1"}));
-        }
-    }
-    const store::Replies lists = co_await store::pipeline(&context->store.redis(), std::move(commands));
-    std::vector<OutputSource> sources;
-    for (qsizetype index = 0; index < std::ssize(lists); ++index) {
-        for (const redis::Reply& id : lists[index].items) {
-            sources.push_back({jobs[index / 2], id.text()});
-        }
-    }
-    if (since) {
-        sources = co_await sourcesSince(context, std::move(sources), *since);
-    }
-    co_return sources;
-}
-
-/// Newest first. Running runs are read before ended ones, so that none slips between.
-Task<std::vector<OutputSource>> sourcesFor(Context* context, OutputQuery query) {
-    std::vector<OutputSource> running = co_await runningSources(context, query.jobs);
-    std::vector<OutputSource> sources = co_await endedSources(context, query.jobs, query.since);
-    std::ranges::move(running, std::back_inserter(sources));
-    if (!query.runId.isEmpty()) {
-        std::erase_if(sources, [&query](const OutputSource& source) { return source.runId != query.runId; });
-    }
-    std::ranges::stable_sort(sources, std::greater(), &OutputSource::runId);
-    sources.erase(std::ranges::unique(sources, {}, &OutputSource::runId).begin(), sources.end());
-    co_return sources;
-}
 
 QString excerptAround(QStringView line, qsizetype match) {
     constexpr qsizetype most = OutputMatch::longestText;
@@ -143,15 +68,26 @@ private:
     int limit_;
 };
 
+Task<store::StoredOutput> outputOf(Context* context, OutputSource source) {
+    store::StoredOutput output{source.shortOutput};
+    if (output.head.isEmpty()) {
+        const Run run{.id = source.runId};
+        output = co_await store::readOutput(&context->store, run);
+    }
+    co_return output;
+}
+
 Task<OutputMatches> matchingLines(Context* context, OutputQuery query) {
     // Enough at once to hide the latency, and few enough to hold in memory.
     constexpr size_t window = 16;
-    const std::vector<OutputSource> sources = co_await sourcesFor(context, query);
+    const OutputSources candidates = co_await sourcesFor(context, query);
+    const std::vector<OutputSource>& sources = candidates.sources;
     LineFinder finder(query);
+    finder.found.runsSearched = candidates.withoutText;
     for (size_t first = 0; first < sources.size() && !finder.found.hasMore; first += window) {
         std::vector<Task<store::StoredOutput>> reading;
         for (size_t index = first; index < std::min(first + window, sources.size()); ++index) {
-            reading.push_back(store::readOutput(&context->store, sources[index].runId));
+            reading.push_back(outputOf(context, sources[index]));
         }
         for (size_t index = 0; index < reading.size(); ++index) {
             const store::StoredOutput output = co_await std::move(reading[index]);
@@ -173,7 +109,8 @@ Task<QHash<QString, Run>> recordsForMatches(Context* context, const OutputMatche
     }
     QHash<QString, Run> records;
     for (const QString& job : oldestOfJob.keys()) {
-        const RunQuery query{.jobs = {job}, .since = beforeDrawing(oldestOfJob[job]), .limit = 1'000'000};
+        const RunQuery query{
+            .jobs = {job}, .since = store::beforeDrawing(oldestOfJob[job]), .limit = 1'000'000};
         const std::vector<Run> runs = co_await finalRuns(context, query);
         for (const Run& run : runs) {
             if (wanted.contains(run.id)) {

@@ -66,10 +66,6 @@ Event eventIn(const store::StreamEntry& entry) {
             text("detail")};
 }
 
-Instant beforeDrawing(const QString& id) {
-    return fromEpochMs(id.toLongLong() / 1000) - 1s;
-}
-
 void sortNewestFirst(std::vector<Run>& runs) {
     std::ranges::sort(runs, [](const Run& a, const Run& b) {
         return timeOf(a) != timeOf(b) ? timeOf(a) > timeOf(b) : a.id > b.id;

@@ -10,9 +10,6 @@ class Context;
 std::optional<Run> runIn(const store::StreamEntry& entry);
 Event eventIn(const store::StreamEntry& entry);
 
-/// An id is drawn from Redis's clock, in microseconds, before its run ends. Allows for a stepped clock.
-Instant beforeDrawing(const QString& id);
-
 /// Newest first.
 void sortNewestFirst(std::vector<Run>& runs);
 

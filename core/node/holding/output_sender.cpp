@@ -6,6 +6,8 @@ namespace {
 constexpr Duration outputInterval = 500ms;
 constexpr qint64 mostBacklogBytes = 256 << 20;
 constexpr qint64 bytesForEachUpload = 1 << 10;
+/// More would not fit with its record; see lib/short_outputs.lua.
+constexpr qint64 longestWholeOutput = 850;
 constexpr size_t mostUploadsAtOnce = 100;
 
 } // namespace
@@ -22,10 +24,13 @@ void OutputSender::started(const HeldRun& held) {
     }
 }
 
-qint64 OutputSender::ended(const HeldRun& held, run::Output output) {
-    if (output.head.isEmpty() && output.dropped == 0 && output.tail.isEmpty()) {
+void OutputSender::ended(const HeldRun& held, run::Output output, store::Ending& ending) {
+    const bool isShort = output.dropped == 0 && output.tail.isEmpty() &&
+                         output.head.size() <= std::min(longestWholeOutput, held.job->outputLimit / 2);
+    if (isShort && (output.head.isEmpty() || !uploads_.contains(held.run.id))) {
         remove(held.run.id);
-        return 0;
+        ending.wholeOutput = std::move(output.head);
+        return;
     }
     Upload& upload = uploads_[held.run.id];
     upload.stage = Upload::Stage::Ended;
@@ -35,7 +40,7 @@ qint64 OutputSender::ended(const HeldRun& held, run::Output output) {
     }
     upload.charge = upload.output.heldBytes() + bytesForEachUpload;
     backlogBytes_ += upload.charge;
-    return upload.output.printed();
+    ending.printed = upload.output.printed();
 }
 
 store::OutputPieces OutputSender::shortRest(const QString& runId, qint64 most) const {

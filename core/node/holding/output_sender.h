@@ -3,6 +3,7 @@
 #include "node/duty.h"
 #include "node/holding/runs.h"
 #include "node/holding/unsent_output.h"
+#include "store/session/reports.h"
 
 #include <deque>
 
@@ -20,8 +21,8 @@ public:
     std::function<void(HeldRun&)> onRead = [](HeldRun&) {};
 
     void started(const HeldRun& held);
-    /// Gives how many bytes the run printed.
-    qint64 ended(const HeldRun& held, run::Output output);
+    /// Puts a short output in the ending, and otherwise how many bytes the run printed.
+    void ended(const HeldRun& held, run::Output output, store::Ending& ending);
     /// All that an ended run has yet to send, if that is at most `most` bytes; else nothing.
     store::OutputPieces shortRest(const QString& runId, qint64 most) const;
     /// Redis has the run's end, and these pieces.

@@ -7,7 +7,7 @@ namespace {
 constexpr qsizetype burstSize = 20;
 constexpr Duration burstLength = 30ms;
 
-constexpr size_t mostEndsAtOnce = 200;
+constexpr size_t mostEndsAtOnce = 300;
 
 } // namespace
 
@@ -23,9 +23,15 @@ void Reporter::ended(const HeldPtr& held, run::Result result) {
         std::max(link_.session.clock().at(result.finishedAt), held->run.startedAt.value_or(Instant()));
     held->entry->runEnded(finishedAt);
     Ended ended{held,
-                {held->record, result.outcome, std::move(result.reason), result.exitCode, finishedAt,
-                 output_.ended(*held, std::move(result.output)), held->plainUntil, result.cost,
-                 std::move(result.progress)}};
+                {.record = held->record,
+                 .outcome = result.outcome,
+                 .reason = std::move(result.reason),
+                 .exitCode = result.exitCode,
+                 .finishedAt = finishedAt,
+                 .plainUntil = held->plainUntil,
+                 .cost = result.cost,
+                 .progress = std::move(result.progress)}};
+    output_.ended(*held, std::move(result.output), ended.ending);
     if (held->lock) {
         // The lock goes first, so that whoever gets the lease next finds it free.
         locks_.release(held, [this, ended = std::move(ended)] { enqueue(ended); });
@@ -49,8 +55,8 @@ size_t Reporter::arrangeBatch() {
     return size_t(std::partition(ended_.begin(), candidates, isLikeFirst) - ended_.begin());
 }
 
-/// A request that went unanswered may have been too large, so it is sent again without output, and shorter
-/// if the link is slow.
+/// A request that went unanswered may have been too large, so it is sent again without pieces of output, and
+/// shorter if the link is slow.
 store::FinishRequest Reporter::nextRequest() {
     qint64 roomForOutput = unanswered_ ? 0 : std::min<qint64>(link_.session.bulkBytes(), 64 << 10);
     if (!unanswered_) {
@@ -70,7 +76,7 @@ store::FinishRequest Reporter::nextRequest() {
             roomForOutput -= piece.bytes.size();
         }
         request.add(*held->job, held->run.id, ending, output);
-        room -= ending.record.size() + ending.reason.size();
+        room -= ending.record.size() + ending.reason.size() + ending.wholeOutput.size();
     }
     unanswered_->length = length;
     return request;

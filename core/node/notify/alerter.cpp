@@ -128,7 +128,7 @@ Task<> Alerter::send(Delivery delivery, Courier::Done done) {
     if (delivery.target.tail > 0 && notice.run && notice.run->startedAt && notice.event != "recovered") {
         store::StoredOutput output;
         try {
-            output = co_await store::readOutput(&link_.bulkStore, notice.run->id);
+            output = co_await store::readOutput(&link_.bulkStore, *notice.run);
         } catch (const Error&) {
             // The alert matters more than its output. Other duties report the trouble with Redis.
             output = {};

@@ -1,6 +1,7 @@
 #include "store/reading/stored_output.h"
 
-#include "store/reading/queries_pipeline.h"
+#include "store/reading/queries.h"
+#include "store/records.h"
 
 #include <QHash>
 
@@ -22,11 +23,47 @@ qint64 countIn(const OutputFields& fields, const char* name) {
     return std::clamp<qint64>(fields.value(name).toLongLong(), 0, 1LL << 60);
 }
 
+/// Nothing if the run's record is not at or after this entry.
+Task<std::optional<QByteArray>> outputWithRecord(Store* store, Run run, QByteArray from) {
+    constexpr size_t page = 16;
+    for (;;) {
+        const redis::Command command =
+            commandOn("XRANGE", store->keys().runs(run.job), {from, "+", "COUNT", QByteArray::number(page)});
+        const redis::Reply reply = co_await ask(&store->redis(), command);
+        const std::vector<StreamEntry> entries = entriesOf(reply);
+        for (const StreamEntry& entry : entries) {
+            if (parseRun(entry.field("run")).value_or(Run()).id == run.id) {
+                co_return entry.field("output");
+            }
+        }
+        if (entries.size() < page) {
+            co_return std::nullopt;
+        }
+        from = '(' + entries.back().id;
+    }
+}
+
+/// The record is among the first since the run's id was drawn, unless Redis's clock has gone back.
+Task<QByteArray> shortOutput(Store* store, Run run) {
+    const QByteArray drawn = QByteArray::number(epochMs(beforeDrawing(run.id)));
+    const QByteArray oldest = "-";
+    std::optional<QByteArray> output = co_await outputWithRecord(store, run, drawn);
+    if (!output) {
+        output = co_await outputWithRecord(store, run, oldest);
+    }
+    co_return output.value_or(QByteArray());
+}
+
 } // namespace
 
-Task<StoredOutput> readOutput(Store* store, QString runId) {
-    const redis::Command command = commandOn("HGETALL", store->keys().output(runId), {});
+Task<StoredOutput> readOutput(Store* store, Run run) {
+    const redis::Command command = commandOn("HGETALL", store->keys().output(run.id), {});
     const redis::Reply reply = co_await ask(&store->redis(), command);
+    if (reply.items.empty() && run.outcome == Outcome::Succeeded && run.cause == Cause::Schedule) {
+        StoredOutput output;
+        output.head = co_await shortOutput(store, run);
+        co_return output;
+    }
     OutputFields fields;
     for (size_t i = 0; i + 1 < reply.items.size(); i += 2) {
         fields.insert(reply[i].bytes, reply[i + 1].bytes);

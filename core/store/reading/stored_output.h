@@ -1,5 +1,6 @@
 #pragma once
 
+#include "job/run.h"
 #include "store/store.h"
 
 namespace solocron::store {
@@ -15,7 +16,8 @@ struct StoredOutput {
     bool isArriving = false;
 };
 
-/// Empty if there is none.
-Task<StoredOutput> readOutput(Store* store, QString runId);
+/// Empty if there is none. A short output is stored with the run's final record (see lib/short_outputs.lua),
+/// so an older record does not find it.
+Task<StoredOutput> readOutput(Store* store, Run run);
 
 } // namespace solocron::store

@@ -32,7 +32,8 @@ void FinishRequest::addPlain(const Job& job, const QString& runId, const Ending&
         record.append(R"(,"exit_code":)").append(argument(ending.exitCode));
     }
     record.append('}');
-    arguments_ << job.name.toUtf8() << runId.toLatin1() << record << finishedAt << argument(job.keepRuns);
+    arguments_ << job.name.toUtf8() << runId.toLatin1() << record << finishedAt << argument(job.keepRuns)
+               << ending.wholeOutput;
 }
 
 void FinishRequest::add(const Job& job, const QString& runId, const Ending& ending,
@@ -47,8 +48,11 @@ void FinishRequest::add(const Job& job, const QString& runId, const Ending& endi
     record.insert(1, figureFields(ending.cost, ending.progress));
     arguments_ << record << QByteArray::fromRawData(outcome.data(), outcome.size())
                << argument(ending.finishedAt) << argument(ending.exitCode)
-               << ending.reason.left(longestReason).toUtf8() << QByteArray::number(ending.printed);
-    if (ending.printed > 0) {
+               << ending.reason.left(longestReason).toUtf8()
+               << QByteArray::number(ending.printed + ending.wholeOutput.size());
+    if (!ending.wholeOutput.isEmpty()) {
+        appendArguments(arguments_, {{0, ending.wholeOutput}});
+    } else if (ending.printed > 0) {
         appendArguments(arguments_, output);
     }
 }

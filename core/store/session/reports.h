@@ -24,8 +24,10 @@ struct Ending {
     QString reason;
     std::optional<int> exitCode;
     Instant finishedAt;
-    /// How many bytes it printed, if any are kept.
+    /// How many bytes it printed, if any are kept, and they are sent in pieces.
     qint64 printed = 0;
+    /// Or else all that it printed, which is little, and of which Redis has nothing.
+    QByteArray wholeOutput;
     /// As in the run's Grant.
     std::optional<Instant> plainUntil;
     RunCost cost;

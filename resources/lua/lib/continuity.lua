@@ -10,6 +10,7 @@
 local caller = require 'lib.caller'
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local gaps = require_on_use 'lib.gaps'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
 local request = require 'lib.request'
@@ -68,6 +69,8 @@ local function check_without_info(epoch, seen)
     end
 end
 
+local function has_gaps() return (meta.get('gaps') or '') ~= '' end
+
 -- For a node that joined in `epoch` and has seen this number drawn. Gives why the data may be incomplete, or
 -- nil; and true if that is not known yet, so that the node must ask again.
 function continuity.check(epoch, seen, may_use_info)
@@ -80,7 +83,8 @@ function continuity.check(epoch, seen, may_use_info)
     end
     if not meta.get('epoch') then return 'Redis lost its data' end
     -- A snapshot brings back the epoch that it was taken in, but also an old number.
-    if not cause and meta.last_drawn() < seen then return ROLLED_BACK end
+    local is_behind = meta.last_drawn() < seen or has_gaps() and gaps.contain(gaps.noted(), seen)
+    if not cause and is_behind then return ROLLED_BACK end
     return cause, must_wait
 end
 
@@ -95,6 +99,7 @@ end
 
 -- For a request that has passed the check, or has begun an epoch. It vouches for every connection so far.
 function continuity.confirm()
+    if has_gaps() then gaps.clear() end
     if meta.get('trusted') ~= meta.get('connections') then meta.set('trusted', meta.get('connections')) end
     if server_id then return end
     meta.set('heard_at', now)

@@ -18,15 +18,11 @@ local demands = { SOON = 2000 }
 local now = clock.now
 local MOST_AT_ONCE, ENOUGH_QUEUED, MOST_PARTS = 128, 20, 1000
 
-local function is_earlier_release(node) return string.find(tostring(node.version), '^0%.1%.') ~= nil end
-
 local function node_to_wait_for(job)
     for _, candidate in ipairs(roster.eligible(job)) do
-        if is_earlier_release(candidate.node) then return candidate.node end
+        if roster.is_earlier_release(candidate.node) then return candidate.node end
     end
-    for _, node in pairs(job.policy.rerun_lost and roster.all() or {}) do
-        if is_earlier_release(node) and not roster.is_absent(node) then return node end
-    end
+    if job.policy.rerun_lost then return roster.earlier_release_node() end
 end
 
 -- Why the job's demands must not go yet, or nil. A node of release 0.1 would drop a run's key and parameters when

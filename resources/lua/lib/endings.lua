@@ -46,7 +46,7 @@ end
 
 -- The job has succeeded only once every part of a firing has.
 local function conclude_success(job, run, json, is_superseded)
-    history.add_success(job, json)
+    history.add_success(job, json, run.short_output)
     if run.key and not run.part then run_keys.release(run) end
     if run.part and not parts.settle(run) then
         local last = last_of(job)

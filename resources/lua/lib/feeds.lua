@@ -28,6 +28,12 @@ function feeds.job_changed(name)
     is_changed[name], changed[count] = true, name
 end
 
+-- The same for a job that the caller names only once, which spares the check.
+function feeds.job_changed_once(name)
+    count = count + 1
+    changed[count] = name
+end
+
 function feeds.save()
     if count == 0 then return end
     local names = table.concat(changed, ' ')

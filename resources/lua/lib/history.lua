@@ -42,11 +42,15 @@ local function trim_problems(job, added)
     end
 end
 
--- How many successful records a job with this keep_runs may hold, as text.
-function history.successes_kept(keep) return text.digits(math.min(keep, history_limit.share())) end
-
-function history.add_success(job, json)
-    writes.add('XADD', keys.runs(job.name), 'MAXLEN', math.min(job.policy.keep, share_for(json)), '*', 'run', json)
+-- `output` is nil, or as in lib/short_outputs.lua.
+function history.add_success(job, json, output)
+    local key, most = keys.runs(job.name), math.min(job.policy.keep, share_for(json))
+    if output then
+        writes.add('XADD', key, 'MAXLEN', most, '*', 'run', json, 'output', output)
+        writes.add('HSET', job.key, 'prints', '1')
+    else
+        writes.add('XADD', key, 'MAXLEN', most, '*', 'run', json)
+    end
     feeds.job_changed(job.name)
 end
 

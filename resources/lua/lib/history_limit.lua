@@ -23,9 +23,12 @@ function history_limit.share()
     return share
 end
 
+-- That share, in bytes.
+function history_limit.bytes() return history_limit.share() * BYTES_A_RECORD end
+
 -- How many entries of this one's size fit in the bytes of one stream's share: from 1 to `most`.
 function history_limit.entries_like(entry, most)
-    return math.max(1, math.min(most, math.floor(history_limit.share() * BYTES_A_RECORD / #entry)))
+    return math.max(1, math.min(most, math.floor(history_limit.bytes() / #entry)))
 end
 
 return history_limit

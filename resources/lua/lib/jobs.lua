@@ -17,7 +17,7 @@
 --   succeeded_at       the end of the last firing whose parts all succeeded
 --   ran                "<start> <end>" of the last run that could have met a later firing, to judge overlap
 --   stretch            where the open record of passed-over firings is, so that the next can join it
--- lib/alerts.lua, failures.lua, followers.lua, starts.lua and verdicts.lua describe its other fields.
+-- lib/alerts.lua, failures.lua, followers.lua, short_outputs.lua, starts.lua and verdicts.lua describe the rest.
 -- The hash `part:<job>/<part>` has `ran` and `stretch` for one shard or node, for 7 days.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
@@ -51,10 +51,12 @@ function jobs.load(name)
     return job
 end
 
--- See lib/plain.lua.
+-- See lib/plain.lua. For a job with `notify`, its overdue_after or 0 follows the digest. Release 0.1 then takes the
+-- job for not plain, as it must.
 function jobs.mark_plain(job)
     job.is_unmarked = nil
-    writes.gather('HSET', keys.plain, job.name, job.digest)
+    local mark = job.policy.notify and job.digest .. ' ' .. text.digits(job.policy.overdue_after or 0) or job.digest
+    writes.gather('HSET', keys.plain, job.name, mark)
 end
 
 function jobs.unmark(job)

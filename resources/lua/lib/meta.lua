@@ -2,14 +2,15 @@
 --
 -- Its fields are for:
 --   format, token                                     the format's version; the last number drawn
---   epoch, server, connections, trusted, heard_at     noticing a loss of data
+--   epoch, server, connections, trusted, heard_at, gaps
+--                                                     noticing a loss of data
 --   changed_at, recovery_until, settle_until, doubt_until, doubt_before, kept_until, queues_known_from
 --                                                     recovering from it
 --   *_version, last_redefined                         telling nodes of changes
 --   written_at, unfinished                            learning whether Redis is full; a failed script's writes
 --   history_limit, output_bytes, delayed_bytes, served, most_served, tidy_at, freed_until, strays_*
 --                                                     the limits on what is kept
--- lib/patrol.lua describes those for finding suspects.
+-- lib/patrol.lua describes those for finding suspects, and lib/older_nodes.lua its own.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
 local keys = require 'lib.keys'

@@ -4,6 +4,7 @@
 -- Reply: the script's own. Refused as UNKNOWN if no node has joined the namespace.
 local arguments = require 'lib.arguments'
 local clock = require 'lib.clock'
+local gaps = require 'lib.gaps'
 local meta = require 'lib.meta'
 local notices = require 'lib.notices'
 local receipts = require 'lib.receipts'
@@ -19,7 +20,9 @@ function operator_request.run(decide)
             if clock.now - arguments.number() >= clock.HOUR then
                 request.refuse('OTHER', 'the request is over an hour old; see `solocron events` before you repeat it')
             end
-            return decide(arguments.text())
+            local outcome = decide(arguments.text())
+            gaps.note()
+            return outcome
         end)
     end)
     for _, notice in ipairs(notices) do

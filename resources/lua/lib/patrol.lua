@@ -18,8 +18,6 @@ local patrol = {}
 local call, now = commands.call, clock.now
 local ROUND, LONGEST_GAP, LATE_AFTER, MOST_MARKS = 5000, 120000, 10000, 500
 local STROLL, STROLL_EVERY = 10, 30000
--- Nodes of this version mark no suspects.
-local SILENT_VERSION = '0.1.0'
 
 local function hurry()
     meta.set('sweep', 0)
@@ -31,13 +29,6 @@ local function mark_all(names)
     for _, name in ipairs(names) do suspects.mark(name) end
 end
 
-local function has_old_nodes()
-    for _, node in pairs(roster.all()) do
-        if node.version == SILENT_VERSION and not roster.is_absent(node) then return true end
-    end
-    return false
-end
-
 -- Holder → table. A node that is changing its table marks the jobs concerned itself.
 local function serving_now(before)
     local serving = {}
@@ -45,7 +36,8 @@ local function serving_now(before)
         if roster.takes_work(node) then
             local is_changing = string.sub(node.table, 1, 1) == '~'
             serving[holder] = is_changing and before[holder] or not is_changing and node.table or nil
-            if node.version == SILENT_VERSION then serving[holder] = 'old ' .. node.table end
+            -- Such a node marks no suspects.
+            if roster.is_earlier_release(node) then serving[holder] = 'old ' .. node.table end
         end
     end
     return serving
@@ -98,7 +90,7 @@ function patrol.is_hurrying() return meta.number('sweep_hurries') == 1 end
 function patrol.sweep(most)
     local is_hurrying = patrol.is_hurrying()
     if not is_hurrying and now < meta.number('sweep_at') then return {} end
-    local is_wary = has_old_nodes()
+    local is_wary = roster.earlier_release_node()
     local count = (is_hurrying or is_wary) and most or math.min(most, STROLL)
     local page = call('SSCAN', keys.jobs, meta.get('sweep') or 0, 'COUNT', count)
     meta.set('sweep', page[1])

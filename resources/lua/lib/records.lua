@@ -11,6 +11,7 @@
 --   pin, prefer                    the only node that may take it; the node that gets the first chance
 --   not_before, expires_at         when to try its lock again; when it becomes `missed`
 --   next_at                        the job's next firing
+--   short_output                   only within node/finish.lua; see lib/short_outputs.lua
 -- A final record is the field `run` of an entry of the stream `runs:<job>` or `problems:<job>`.
 local records = {}
 
@@ -28,7 +29,7 @@ end
 
 local UNTIL_END = {
     ready_at = true, not_before = true, prefer = true, expires_at = true,
-    lease = true, next_at = true, pin = true, forced = true, waits = true, group = true,
+    lease = true, next_at = true, pin = true, forced = true, waits = true, group = true, short_output = true,
 }
 
 -- The JSON of a run that has its outcome, less the fields that it needed only until then.

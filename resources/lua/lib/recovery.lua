@@ -2,6 +2,7 @@
 -- for the nodes to put back what they know. docs/protocol.md has the whole account.
 local clock = require 'lib.clock'
 local commands = require 'lib.commands'
+local gaps = require_on_use 'lib.gaps'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
 local text = require 'lib.text'
@@ -13,7 +14,7 @@ local recovery = {
     REPORTED = '2',
 }
 
-local LONGEST_WAIT = 5000
+local LONGEST_WAIT, RECENT = 5000, 60000
 local now = clock.now
 
 function recovery.holds_claims() return now < meta.number('recovery_until') end
@@ -30,11 +31,25 @@ function recovery.review(expected)
     meta.set('doubt_until', is_pending and changed_at or meta.number('doubt_before'))
 end
 
--- Whether the latest loss may have taken the write that drew this number. The answer is no if a node of
--- release 0.1 began the epoch, since it does not note how far the data had come.
+-- The last number that the latest loss left, and the gaps below it. Nothing if a node of release 0.1 began the
+-- epoch, since it does not note them.
+local function kept()
+    local epoch, last, list = string.match(meta.get('kept_until') or '', '(%S+) (%d+) ?(.*)')
+    if epoch and epoch == meta.get('epoch') then return tonumber(last), list end
+end
+
+-- For an epoch that is about to begin. What a recent loss took may not all be back yet, so that still counts.
+function recovery.note_forgotten(epoch)
+    local last, list = kept()
+    local changed_at = meta.number('changed_at')
+    local earlier = last and now < changed_at + RECENT and gaps.with(list, last, changed_at * 1000) or ''
+    meta.set('kept_until', string.format('%s %d %s%s', epoch, meta.last_drawn(), earlier, gaps.noted()))
+end
+
+-- Whether Redis is known to have lost the write that drew this number.
 function recovery.was_forgotten(number)
-    local epoch, kept_until = string.match(meta.get('kept_until') or '', '(%S+) (%d+)')
-    return epoch == meta.get('epoch') and tonumber(number) > tonumber(kept_until)
+    local last, list = kept()
+    return last ~= nil and (tonumber(number) > last or gaps.contain(list, tonumber(number)))
 end
 
 -- Runs that were made before this time can be made a second time: by a node that puts back the queue, or

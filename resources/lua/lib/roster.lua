@@ -63,6 +63,15 @@ function roster.is_active(node) return node.state == 'up' or node.state == 'stop
 
 function roster.is_absent(node) return not (roster.is_heard(node) and roster.is_active(node)) end
 
+function roster.is_earlier_release(node) return string.find(tostring(node.version), '^0%.1%.') ~= nil end
+
+-- A node of release 0.1 that is present, or nil.
+function roster.earlier_release_node()
+    for _, node in pairs(roster.all()) do
+        if roster.is_earlier_release(node) and not roster.is_absent(node) then return node end
+    end
+end
+
 local drained
 function roster.is_drained(name)
     if not drained then
@@ -101,6 +110,13 @@ function roster.eligible(job)
         end
     end
     return job.eligible
+end
+
+function roster.is_eligible(job, name)
+    for _, candidate in ipairs(roster.eligible(job)) do
+        if candidate.node.name == name then return true end
+    end
+    return false
 end
 
 local woken = {}

@@ -10,12 +10,7 @@ local running = {}
 
 local call = commands.call
 
-local key_of = setmetatable({}, {
-    __index = function(known, holder)
-        known[holder] = keys.running(holder)
-        return known[holder]
-    end,
-})
+local key_of = text.remembering(keys.running)
 
 -- In turn, the runs that this script has started and their holders.
 local added, count = {}, 0

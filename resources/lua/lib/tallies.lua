@@ -64,16 +64,7 @@ local function timed_counter(letter, duration)
     return format(' %s%d=', letter, rounded + 0.5)
 end
 
--- The rows of a batch mostly ask the same few things, so the answers are remembered.
-local function remembering(answer)
-    return setmetatable({}, {
-        __index = function(known, question)
-            known[question] = answer(question)
-            return known[question]
-        end,
-    })
-end
-
+local remembering = text.remembering
 local success_counter = remembering(function(duration) return timed_counter('s', duration) end)
 local one_more = remembering(function(count) return format('%d', (number[count] or 0) + 1) end)
 -- From the first characters of a line, which hold its day and its longest duration. -1 for another day's line.
@@ -82,16 +73,17 @@ local longest_today = remembering(function(start)
     return day == today and number[longest] or -1
 end)
 
--- For node/succeed.lua, after `preload`. Gives the job's new line, which the caller writes to `tallies`.
+-- For node/succeed.lua, which reads and writes `tallies` itself. Gives the job's next line.
 -- Most often one count in the line goes up and nothing else changes, which is done here with the least work.
-function tallies.with_success(name, duration)
-    local line, counter = lines[name] or '', success_counter[duration]
+function tallies.with_success(name, line, duration)
+    local counter = success_counter[duration]
     local _, before = find(line, counter, 1, true)
-    if not before or duration > longest_today[sub(line, 1, 16)] then return counted(name, counter, 1, duration) end
+    if not before or duration > longest_today[sub(line, 1, 16)] then
+        lines[name] = line
+        return counted(name, counter, 1, duration)
+    end
     local count = match(line, '^%d*', before + 1)
-    line = sub(line, 1, before) .. one_more[count] .. sub(line, before + #count + 1)
-    lines[name] = line
-    return line
+    return sub(line, 1, before) .. one_more[count] .. sub(line, before + #count + 1)
 end
 
 -- Counts a run that has its outcome, or the firings that a record stands for.

@@ -4,13 +4,19 @@ local text = {}
 -- Lua's own conversions keep only 14 digits.
 function text.digits(number) return string.format('%d', number) end
 
--- numbers[text] is tonumber(text), or false. The rows of a batch mostly have the same few times.
-text.numbers = setmetatable({}, {
-    __index = function(known, written)
-        known[written] = tonumber(written) or false
-        return known[written]
-    end,
-})
+-- A table in which t[question] is answer(question), worked out once: the rows of a batch mostly ask the same.
+function text.remembering(answer)
+    return setmetatable({}, {
+        __index = function(known, question)
+            known[question] = answer(question)
+            return known[question]
+        end,
+    })
+end
+
+-- numbers[text] is tonumber(text), or false; and written[number] is its digits.
+text.numbers = text.remembering(function(written) return tonumber(written) or false end)
+text.written = text.remembering(text.digits)
 
 -- Nil for anything but a JSON object.
 function text.decode_object(json)

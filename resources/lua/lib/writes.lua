@@ -69,6 +69,13 @@ function writes.refuse_if_full(now)
     has_written = true
 end
 
+-- The same, for a script that goes on without some of its writes. False if Redis is full.
+function writes.has_room(now)
+    local has_room, refusal = pcall(writes.refuse_if_full, now)
+    if not has_room and not string.find(refusal, 'OOM', 1, true) then error(refusal, 0) end
+    return has_room
+end
+
 -- Deals with the error of the command at this place in a list. Gives a message if it met a key of the wrong
 -- type, and is skipped. After any other error the rest is stored, for the next script to run before all else.
 local function recover(list, place, count, reason)

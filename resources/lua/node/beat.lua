@@ -19,6 +19,7 @@ local feeds = require 'lib.feeds'
 local keys = require 'lib.keys'
 local meta = require 'lib.meta'
 local node_request = require 'lib.node_request'
+local older_nodes = require 'lib.older_nodes'
 local outputs = require 'lib.outputs'
 local permissions = require 'lib.permissions'
 local receipts = require_on_use 'lib.receipts'
@@ -134,6 +135,7 @@ return node_request.run(function()
     local has_cluster_targets = record.notify ~= nil
     store_record(record)
     if meta.get('history_limit') ~= history_limit then meta.set('history_limit', history_limit) end
+    older_nodes.review()
     local has_new_alerts = false
     if not denied_command and not recovery.holds_claims() then
         outputs.trim_namespace()

@@ -24,6 +24,7 @@ local clock = require 'lib.clock'
 local cursors = require_on_use 'lib.cursors'
 local fixed_delay = require_on_use 'lib.fixed_delay'
 local jobs = require_on_use 'lib.jobs'
+local leases = require_on_use 'lib.leases'
 local node_request = require 'lib.node_request'
 local overlap = require_on_use 'lib.overlap'
 local passes = require_on_use 'lib.passes'
@@ -59,21 +60,25 @@ end
 local function is_plain_after(job, at)
     local pause, _, last_end = pauses.of(job)[job.name], overlap.last_run(job)
     return job.queued == 0 and not job.followers and not job.layout and not job.health and last_end <= at and
-        not (pause and at < pauses.end_of(pause))
+        not (pause and at < pauses.end_of(pause)) and not (job.policy.notify and jobs.get(job, 'alerted'))
 end
 
-local function run_firing(job, firing, may_be_plain)
+-- `start_plain` is given if the job's definition allows it to be plain.
+local function run_firing(job, firing, start_plain)
     if job.policy.shards or job.policy.all then
         admission.admit_parts(job, firing, firing.scheduled_at)
         return DONE
     end
+    if start_plain and is_plain_after(job, firing.scheduled_at) and not leases.owner(job.name) then
+        jobs.mark_plain(job)
+        local record = start_plain()
+        if record then return record end
+    end
     local record, has_started = admission.admit(job, firing, true)
-    if not has_started then return DONE end
-    if may_be_plain and is_plain_after(job, firing.scheduled_at) then jobs.mark_plain(job) end
-    return { 'done', 0, record }
+    return has_started and { 'done', 0, record } or DONE
 end
 
-local function claim(job, digest, cursor, next, intent)
+local function claim(job, digest, cursor, next, intent, start_plain)
     local first, last, count = string.match(intent, '(%d+) (%d+) (%d+)')
     first, last, count = tonumber(first or cursor), tonumber(last or cursor), tonumber(count)
 
@@ -99,7 +104,7 @@ local function claim(job, digest, cursor, next, intent)
     elseif pauses.is_paused(job) then
         passes.record_paused(job, firing)
     else
-        return run_firing(job, firing, intent ~= '')
+        return run_firing(job, firing, start_plain)
     end
     return DONE
 end
@@ -108,12 +113,14 @@ local function claim_rows()
     caller.free_slots = math.max(0, arguments.number())
     local names, outcomes = arguments.first_column(ROW), {}
     if #names == 0 or recovery.holds_claims() or not roster.admit_caller() then return outcomes end
-    local start_plain = plain.starter(names)
+    local claim_marked, start = plain.starter(names)
     for row = 1, #names do
         if budget.left <= 0 then break end
         local name, digest, cursor, next, intent = arguments.take(ROW)
-        outcomes[row] = text.numbers[intent] and start_plain(row, digest, cursor, next, intent) or
-            steps.for_job(name, claim, digest, cursors.parse(cursor), cursors.parse(next), intent)
+        local lease = text.numbers[intent] and intent
+        outcomes[row] = lease and claim_marked(row, digest, cursor, next, lease) or
+            steps.for_job(name, claim, digest, cursors.parse(cursor), cursors.parse(next), intent,
+                lease and function() return start(row, cursor, next, lease) end)
     end
     return outcomes
 end

@@ -8,6 +8,7 @@ local arguments = require 'lib.arguments'
 local budget = require 'lib.budget'
 local endings = require 'lib.endings'
 local feeds = require 'lib.feeds'
+local gaps = require 'lib.gaps'
 local notices = require 'lib.notices'
 local receipts = require 'lib.receipts'
 local request = require 'lib.request'
@@ -29,5 +30,6 @@ return request.run(function()
         if budget.left > 0 then endings.lose(holder, run, 'its node died', true) end
     end
     roster.broadcast('roster_version')
+    gaps.note()
     return { budget.left > 0 and 0 or 1, notices }
 end)

@@ -18,6 +18,7 @@ local commands = require 'lib.commands'
 local endings = require 'lib.endings'
 local group_line = require_on_use 'lib.group_line'
 local history = require 'lib.history'
+local history_limit = require 'lib.history_limit'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local leases = require 'lib.leases'
@@ -28,6 +29,7 @@ local receipts = require 'lib.receipts'
 local records = require 'lib.records'
 local running = require 'lib.running'
 local sequels = require 'lib.sequels'
+local short_outputs = require_on_use 'lib.short_outputs'
 local steps = require 'lib.steps'
 local tallies = require 'lib.tallies'
 local text = require 'lib.text'
@@ -41,7 +43,18 @@ local function may_be_forgotten(run)
     return tonumber(run.token) <= forgotten_until and now - run.finished_at < RECEIPT_LIFETIME
 end
 
+local function fits_with_record(job, run, output)
+    local piece, kept = output.pieces[1], math.min(job.policy.keep, history_limit.share())
+    local is_whole = piece and not piece[2] and #piece[3] == output.total
+    return is_whole and run.outcome == 'succeeded' and not run.cause and not run.part and
+        #records.final(run) + output.total <= short_outputs.room(kept) and outputs.size(run.id) == 0
+end
+
 local function keep_output(job, run, output)
+    if not is_full and fits_with_record(job, run, output) then
+        run.short_output = output.pieces[1][3]
+        return
+    end
     if not is_full then outputs.write(run.id, output.pieces, output.total) end
     if outputs.size(run.id) > 0 then outputs.keep(job, run) end
 end
@@ -56,7 +69,8 @@ local function correct(job, run)
     if has_begun(run) then
         json = records.final(run)
         tallies.count(job, run)
-        if run.outcome == 'succeeded' then history.add_success(job, json) else history.add_problem(job, json) end
+        local add = run.outcome == 'succeeded' and history.add_success or history.add_problem
+        add(job, json, run.short_output)
     else
         run.started_at, run.token = nil, nil
         json = passes.store(job, run, run.outcome, run.reason)
@@ -133,8 +147,6 @@ end
 
 return node_request.run(function()
     forgotten_until = arguments.number()
-    local has_room, refusal = pcall(writes.refuse_if_full, now)
-    if not has_room and not string.find(refusal, 'OOM', 1, true) then error(refusal, 0) end
-    is_full = not has_room
+    is_full = not writes.has_room(now)
     return receipts.once(RECEIPT_LIFETIME, finish_rows)
 end)

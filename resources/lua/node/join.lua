@@ -15,7 +15,6 @@ local meta = require 'lib.meta'
 local node_request = require 'lib.node_request'
 local recovery = require 'lib.recovery'
 local roster = require 'lib.roster'
-local text = require 'lib.text'
 local writes = require 'lib.writes'
 
 local now = clock.now
@@ -41,11 +40,11 @@ end
 local function begin_epoch(epoch, may_have_missed_others)
     -- An empty namespace has no job whose health lib/patrol.lua could have missed.
     if not meta.get('epoch') then meta.set('patrolled_at', now) end
+    recovery.note_forgotten(epoch)
     meta.set('format', meta.FORMAT)
     meta.set('epoch', epoch)
     continuity.begin_epoch()
     meta.set('changed_at', now)
-    meta.set('kept_until', epoch .. ' ' .. text.digits(meta.last_drawn()))
     meta.set('queues_known_from', 0)
     meta.set('doubt_before', recovery.doubt_until())
     meta.set('settle_until', may_have_missed_others and now + TIME_TO_COME_BACK or 0)

@@ -32,13 +32,6 @@ local writes = require 'lib.writes'
 local FIRST_CHANCE = 1000
 local now = clock.now
 
-local function is_eligible(job, name)
-    for _, candidate in ipairs(roster.eligible(job)) do
-        if candidate.node.name == name then return true end
-    end
-    return false
-end
-
 -- Drops a run that can never start, and says whether it did.
 local function drop_if_hopeless(job, entry)
     local run, doubt_until = entry.run, recovery.doubt_until()
@@ -46,7 +39,7 @@ local function drop_if_hopeless(job, entry)
     if tonumber(run.id) / 1000 <= doubt_until and run.ready_at <= doubt_until then
         queue.drop(job, entry, 'lost', 'Redis may have forgotten its start, and not every node reported back')
     elseif run.pin and run.pin ~= caller.name and now > run.ready_at + job.policy.max_late and
-        not is_eligible(job, run.pin) then
+        not roster.is_eligible(job, run.pin) then
         queue.drop(job, entry, 'missed', 'its node, ' .. run.pin .. ', could not take it in time')
     elseif is_expired and pauses.is_paused(job) then
         queue.remove(job, entry)
@@ -61,7 +54,7 @@ end
 local function turn_of(job, run)
     if (run.pin and run.pin ~= caller.name) or (pauses.is_paused(job) and not run.forced) then return nil end
     local from = run.not_before or run.ready_at
-    local is_for_another = run.prefer and run.prefer ~= caller.name and is_eligible(job, run.prefer)
+    local is_for_another = run.prefer and run.prefer ~= caller.name and roster.is_eligible(job, run.prefer)
     return is_for_another and from + FIRST_CHANCE or from
 end
 

@@ -28,16 +28,9 @@ local function has_part(job, run)
     return not run.part or job.policy.all
 end
 
-local function is_eligible(job, name)
-    for _, candidate in ipairs(roster.eligible(job)) do
-        if candidate.node.name == name then return true end
-    end
-    return false
-end
-
 local function check(job, run)
     if not has_part(job, run) then refuse(job, 'it no longer has the part ' .. run.part .. '; trigger it instead') end
-    if run.pin and not is_eligible(job, run.pin) then
+    if run.pin and not roster.is_eligible(job, run.pin) then
         refuse(job, 'the run is bound to ' .. run.pin .. ', which cannot take it now; see `solocron nodes`')
     end
     if not demands.has_room(job) then refuse(job, 'its queue is full') end

@@ -8,8 +8,6 @@
 namespace solocron::bench {
 namespace {
 
-// Set-up and reporting add at most 10 s. Start-up beyond its allowance counts as warm-up.
-constexpr double startUpAllowance = 2;
 /// How long after the window a firing may still start, as for the other schedulers.
 constexpr double grace = 3;
 constexpr double auditAllowance = 1.5;
@@ -37,9 +35,8 @@ std::vector<Share> startShares(Testbed& testbed, const Plan& plan, const QString
     return shares;
 }
 
-Window windowAfterWarmUp(const Plan& plan, double launched) {
-    const double warm = std::min(now(), launched + startUpAllowance) + plan.warmup;
-    const auto begin = qint64(std::ceil(std::max(warm, now() + 0.3)));
+Window windowAfterWarmUp(const Plan& plan) {
+    const auto begin = qint64(std::ceil(now() + std::max<double>(plan.warmup, 0.3)));
     return {begin, begin + plan.seconds};
 }
 
@@ -68,7 +65,7 @@ QJsonObject load(const Plan& plan) {
                        {"cluster", plan.cluster},
                        {"ready_s", rounded(now() - launched, 2)}};
 
-    const Window window = windowAfterWarmUp(plan, launched);
+    const Window window = windowAfterWarmUp(plan);
     const Cost cost = meter.measure(window, plan.sampleEvery);
     Tally tally{window, double(window.end) + grace};
     sleepUntil(tally.cutoff);
@@ -89,11 +86,10 @@ QJsonObject load(const Plan& plan) {
 }
 
 QJsonObject idle(const Plan& plan) {
-    const double launched = now();
     Testbed testbed;
     Meter meter(testbed);
     const Share share = startShares(testbed, plan, dailyIn(12)).front();
-    QJsonObject result = meter.measure(windowAfterWarmUp(plan, launched)).fields;
+    QJsonObject result = meter.measure(windowAfterWarmUp(plan)).fields;
     testbed.stopNodes();
     Tally tally;
     tally.read(testbed.startFiles(share.space, share.group), plan.jobs);

@@ -40,15 +40,15 @@ private Q_SLOTS:
                               "/a.toml")
                         .jobs.at(0);
         };
-        for (const char* keys :
-             {"", "shards = 1", "run_on = 'one'", "overlap = 'queue'", "overlap = 'replace'",
-              "max_late = '60s'", "lock = {}", "lock.hold = '60s'", "retries = 3", "ping = 'http://a'"}) {
+        for (const char* keys : {"", "shards = 1", "run_on = 'one'", "overlap = 'queue'",
+                                 "overlap = 'replace'", "max_late = '60s'", "lock = {}", "lock.hold = '60s'",
+                                 "retries = 3", "ping = 'http://a'", "notify.url = 'http://a'"}) {
             const Job job = jobOf(keys);
             QVERIFY2(job.isPlain && jobFromPublicJson("a", job.publicJson).isPlain, keys);
         }
         for (const char* keys :
-             {"after = ['b']", "notify.url = 'http://a'", "shards = 2", "run_on = 'all'", "overlap = 'allow'",
-              "max_late = '59s'", "lock.hold = '59s'", "max_late = '59s'\nlock.hold = '1h'"}) {
+             {"after = ['b']", "shards = 2", "run_on = 'all'", "overlap = 'allow'", "max_late = '59s'",
+              "lock.hold = '59s'", "max_late = '59s'\nlock.hold = '1h'"}) {
             const Job job = jobOf(keys);
             QVERIFY2(!job.isPlain && !jobFromPublicJson("a", job.publicJson).isPlain, keys);
         }

@@ -39,6 +39,27 @@ private Q_SLOTS:
         QVERIFY(refusalOf([&] { found(rig, {.text = "a\nb"}); }).contains("one line"));
     }
 
+    void outputThatIsStoredWithItsRecordIsSearchedWithTheRest() {
+        LookedAt rig;
+        Caller& a = rig.add("a", {defined("job")});
+        QStringList ids;
+        for (int index = 0; index < 8; ++index) {
+            rig.setTime(Rig::first + index * 10s);
+            const store::Grant grant = a.start("job", rig.now());
+            const QByteArray line = index == 3 ? "miss" : "Hit " + QByteArray::number(index);
+            a.finish(grant, Outcome::Succeeded, line + QByteArray(index == 6 ? 2000 : 1, '\n'));
+            ids += grant.run.id;
+        }
+        QCOMPARE(rig.call({"ZCARD", rig.keys().outputs()}).number(), 1);
+        QCOMPARE(found(rig, {.text = "Hit", .since = Rig::first + 50s}),
+                 "job:1:Hit 7|job:1:Hit 6|job:1:Hit 5");
+        QCOMPARE(found(rig, {.text = "hit", .ignoreCase = true, .limit = 1}), "job:1:Hit 7|more");
+        QCOMPARE(found(rig, {.text = "Hit", .runId = ids[2]}), "job:1:Hit 2");
+        const client::OutputMatches missed = blockOn(rig.console.searchOutput({.text = "miss"}));
+        QCOMPARE(missed.runsSearched, 8);
+        QCOMPARE(blockOn(rig.console.output(*missed.matches.at(0).run)).head, "miss\n");
+    }
+
     void aRunningRunIsSearchedOnBothSidesOfItsGap() {
         LookedAt rig;
         Caller& a = rig.add("a", {manual("job")});

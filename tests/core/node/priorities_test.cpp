@@ -12,7 +12,7 @@ class PrioritiesTest : public QObject {
     static QString tick() { return job("tick", "schedule = '@every 200ms'"); }
 
     static store::StoredOutput outputOf(Cluster& cluster, const QString& runId) {
-        return blockOn(store::readOutput(&cluster.store(), runId));
+        return blockOn(store::readOutput(&cluster.store(), {.id = runId}));
     }
 
     static QByteArray numbersUpTo(int last) {

@@ -29,18 +29,18 @@ private Q_SLOTS:
         QCOMPARE(late.time, first + 10s);
     }
 
-    void aPlainJobTakesTheShortWayFromItsSecondFiringUntilItChanges() {
+    void aPlainJobTakesTheShortWayUntilItChanges() {
         Rig rig;
-        Caller& a = rig.add("a", {defined("job"), defined("loud", "notify = { url = 'http://x.test' }")});
+        Caller& a = rig.add("a", {defined("job"), defined("strict", "max_late = '1s'")});
         const auto isShort = [&](const QString& job) {
             const store::Grant grant = a.start(job, rig.now());
             a.finish(grant);
             return grant.plainUntil.has_value();
         };
         rig.setTime(first);
-        QVERIFY(!isShort("job") && !isShort("loud"));
+        QVERIFY(isShort("job") && !isShort("strict"));
         rig.advance(10s);
-        QVERIFY(isShort("job") && !isShort("loud"));
+        QVERIFY(isShort("job") && !isShort("strict"));
         a.load({a.job("job"), defined("next", "after = ['job']")});
         rig.advance(10s);
         QVERIFY(!isShort("job"));

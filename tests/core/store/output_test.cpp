@@ -15,7 +15,7 @@ class OutputTest : public QObject {
             grant = a.start("job", first);
         }
 
-        store::StoredOutput stored() { return blockOn(store::readOutput(&store, grant.run.id)); }
+        store::StoredOutput stored() { return blockOn(store::readOutput(&store, grant.run)); }
 
         void end(qint64 printed, const store::OutputPieces& pieces = {}) {
             store::FinishRequest request(series.next());

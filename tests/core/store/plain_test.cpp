@@ -6,7 +6,7 @@
 namespace solocron::test {
 
 /// The short way for plain jobs (lib/plain.lua and node/succeed.lua) does just what the full way does. Two
-/// namespaces get the same random calls, and one is never left to know that a job is plain.
+/// namespaces get the same random calls, and one is never told that a job may be plain.
 class PlainTest : public QObject {
     Q_OBJECT
 
@@ -16,9 +16,6 @@ class PlainTest : public QObject {
             : random_(seed), hasShortWay_(hasShortWay), nodes_{&add("a", jobsOf(0)), &add("b", jobsOf(0))} {}
 
         void step() {
-            if (!hasShortWay_) {
-                call({"DEL", keys().plain()});
-            }
             const int node = random_.bounded(2);
             const int dice = random_.bounded(100);
             if (dice < 75) {
@@ -39,7 +36,9 @@ class PlainTest : public QObject {
         /// With the nodes' names for their random holders.
         QStringList comparableState() {
             QStringList lines = state();
-            lines.removeIf([](const QString& line) { return line.startsWith("meta "); });
+            lines.removeIf([](const QString& line) {
+                return line.startsWith("meta ") && !line.startsWith("meta output_bytes ");
+            });
             for (const Caller* node : nodes_) {
                 lines.replaceInStrings(node->session.holder(), node->session.name());
             }
@@ -50,15 +49,30 @@ class PlainTest : public QObject {
         int shortStarts = 0;
 
     private:
-        static std::vector<JobPtr> jobsOf(int version) {
-            const QStringList changes{"", "shards = 2", "overlap = 'allow'", "keep_runs = 2",
+        std::vector<JobPtr> jobsOf(int version) const {
+            const QStringList changes{"",
+                                      "shards = 2",
+                                      "overlap = 'allow'",
+                                      "keep_runs = 2",
+                                      "keep_runs = 1\nnotify.url = 'http://a'",
                                       "max_late = '1s'"};
             std::vector<JobPtr> jobs{
                 defined("one", changes.value(version), "@every 1s"),
-                defined("two", "lease = '3s'\nretries = 1\noverlap = 'queue'", "@every 2s"),
-                defined("three", "catch_up = 'all'\noverlap = 'replace'", "@every 3s")};
+                defined(
+                    "two",
+                    "lease = '3s'\nretries = 1\noverlap = 'queue'\nkeep_runs = 3\nnotify.url = 'http://a'",
+                    "@every 2s"),
+                defined(
+                    "three",
+                    "catch_up = 'all'\noverlap = 'replace'\nnotify.url = 'http://a'\noverdue_after = '1m'",
+                    "@every 3s")};
             if (version == changes.size()) {
                 jobs.push_back(defined("next", "after = ['one']"));
+            }
+            for (JobPtr& job : jobs) {
+                auto copy = std::make_shared<Job>(*job);
+                copy->isPlain = copy->isPlain && hasShortWay_;
+                job = copy;
             }
             return jobs;
         }
@@ -95,7 +109,7 @@ class PlainTest : public QObject {
                     held_[node].push_back(grant);
                 } else {
                     nodes_[node]->finish(grant, dice == 1 ? Outcome::Failed : Outcome::Succeeded,
-                                         dice == 2 ? "hi" : "");
+                                         QByteArray(dice < 17 ? std::max(0, dice - 8) : dice * 45, 'x'));
                 }
             }
         }
@@ -113,7 +127,7 @@ class PlainTest : public QObject {
                 nodes_[node]->beat();
                 backfill(job, 1);
             } else {
-                const std::vector<JobPtr> jobs = jobsOf(random_.bounded(2) == 0 ? 0 : random_.bounded(6));
+                const std::vector<JobPtr> jobs = jobsOf(random_.bounded(2) == 0 ? 0 : random_.bounded(7));
                 nodes_[0]->load(jobs);
                 nodes_[1]->load(jobs);
                 nodes_[0]->load(jobs);

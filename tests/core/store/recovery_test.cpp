@@ -108,6 +108,29 @@ private Q_SLOTS:
         QCOMPARE(scene.requeue(), std::vector{Requeued::NotNeeded});
     }
 
+    void aTriggerBeforeAnyNodeHasNoticedARollbackHidesNothing() {
+        Scene scene;
+        scene.rollBack();
+        scene.advance(1s);
+        scene.trigger("job");
+        QVERIFY(refusalOf([&] { scene.a.beat(); }).contains("wiped"));
+        scene.a.recover(scene.both());
+        scene.b.recover(scene.both());
+        QCOMPARE(scene.requeue(), std::vector{Requeued::Queued});
+        QCOMPARE(scene.queued("job").size(), 2U);
+    }
+
+    void norDoesASecondLossBeforeTheRunIsBack() {
+        Scene scene;
+        scene.rollBack();
+        scene.a.recover(scene.both());
+        scene.advance(1s);
+        scene.call({"HSET", scene.keys().meta(), "server", "another"});
+        scene.a.recover(scene.both());
+        scene.b.recover(scene.both());
+        QCOMPARE(scene.requeue(), std::vector{Requeued::Queued});
+    }
+
     void aRunThatHasLeftTheQueueIsNotPutBack_data() {
         QTest::addColumn<QString>("how");
         for (const char* how : {"taken", "seen to leave", "in data that was kept"}) {
@@ -197,7 +220,7 @@ private Q_SLOTS:
         scene.rollBack();
         scene.advance(1ms);
         scene.a.die();
-        // As a restart would, since the guard's number hides the rollback.
+        // As a restart would. The guard's number is too close to the last for a gap to show.
         scene.call({"HDEL", scene.keys().meta(), "epoch"});
         scene.b.recover({}, {memoryOf("held", rerun)});
         QVERIFY(scene.queued("job").empty());

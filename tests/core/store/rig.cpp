@@ -117,8 +117,11 @@ store::Reported Caller::report(const store::Grant& grant, Outcome outcome, const
     const QString reason = outcome == Outcome::Succeeded ? "" : "a \"reason\"";
     const Instant now = blockOn(session.store().time());
     const auto known = std::ranges::find(jobs, grant.run.job, &Job::name);
-    request.add(known == jobs.end() ? Job() : **known, grant.run.id,
-                {grant.record, outcome, reason, 0, now, output.size(), grant.plainUntil}, {{0, output}});
+    store::Ending ending{grant.record, outcome, reason, 0, now, 0, output, grant.plainUntil};
+    if (printing_.contains(grant.run.id)) {
+        ending.printed = std::exchange(ending.wholeOutput, {}).size();
+    }
+    request.add(known == jobs.end() ? Job() : **known, grant.run.id, ending, {{0, output}});
     return blockOn(request.send(&session)).at(0);
 }
 
@@ -129,6 +132,7 @@ store::Reported Caller::finish(store::Grant grant, Outcome outcome, const QByteA
 }
 
 bool Caller::print(const store::Grant& grant, const store::OutputPieces& pieces) {
+    printing_ += grant.run.id;
     return blockOn(store::writeOutput(&session, {{grant.run.id, pieces}})).at(0);
 }
 
@@ -229,7 +233,7 @@ std::vector<Run> Rig::backfill(const QString& job, int count) {
 
 QStringList Rig::state() {
     static const QRegularExpression hint(
-        "^(changes|plain|probe|wake:|reply:|meta (token|written_at|\\w+_version) )");
+        "^(changes|plain|probe|wake:|reply:|meta (token|gaps|written_at|\\w+_version) )");
     QFile script(sourcePath("tests/core/store/state.lua"));
     script.open(QIODevice::ReadOnly);
     const redis::Reply reply = call({"EVAL", script.readAll(), "1", keys().meta()});

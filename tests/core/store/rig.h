@@ -83,6 +83,8 @@ public:
 private:
     store::RequestSeries claims_{session, "claim"};
     store::RequestSeries finishes_{session, "finish"};
+    /// The runs of whose output Redis may have a part.
+    QStringList printing_;
 };
 
 /// A real Redis whose clock stands still until the test moves it. It begins 1 s before `first`.

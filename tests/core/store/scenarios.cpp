@@ -79,6 +79,16 @@ void succeedPlainly(Rig& rig) {
     a.finish(grant);
 }
 
+void succeedWithOutput(Rig& rig) {
+    Caller& a =
+        rig.add("a", {defined("usual", "keep_runs = 1\nnotify.url = 'http://a'\noverdue_after = '1m'")});
+    a.finish(startFirst(rig, a, "usual"), Outcome::Succeeded, "older");
+    rig.advance(10s);
+    const store::Grant grant = a.start("usual", rig.now());
+    rig.save();
+    a.finish(grant, Outcome::Succeeded, "newer");
+}
+
 void takeLeaseBack(Rig& rig) {
     Caller& a = addBusyNode(rig);
     Caller& b = addBusyNode(rig, "b");
@@ -273,6 +283,7 @@ const std::vector<Scenario>& scenarios() {
         {"node/finish", "a run that never began", finishAs<Outcome::Missed>},
         {"node/finish", "a late report", finishLate},
         {"node/succeed", "", succeedPlainly},
+        {"node/succeed", "with output", succeedWithOutput},
         {"node/renew", "", takeLeaseBack},
         {"node/output", "", writeOutputSoFar},
         {"node/progress", "", reportProgress},

@@ -29,7 +29,9 @@ for _, key in ipairs(redis.call('KEYS', prefix .. '*')) do
     for _, member in ipairs(kind == 'set' and redis.call('SMEMBERS', key) or {}) do add(member, '') end
     for i, item in ipairs(kind == 'list' and redis.call('LRANGE', key, 0, -1) or {}) do add(tostring(i), item) end
     for i, entry in ipairs(kind == 'stream' and redis.call('XRANGE', key, '-', '+') or {}) do
-        add(tostring(i), #entry[2] == 2 and entry[2][2] or table.concat(entry[2], ' '))
+        local words = entry[2]
+        for place, word in ipairs(words) do words[place] = plainly(word) end
+        add(tostring(i), #words == 2 and words[2] or table.concat(words, ' '))
     end
     if redis.call('PTTL', key) >= 0 then add('expires', tostring(redis.call('PTTL', key))) end
 end

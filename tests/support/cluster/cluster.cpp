@@ -1,5 +1,6 @@
 #include "support/cluster/cluster.h"
 
+#include "store/reading/stored_output.h"
 #include "support/main/suite.h"
 
 #include <QSaveFile>
@@ -9,11 +10,10 @@
 namespace solocron::test {
 namespace {
 
-/// The records among every `step`-th item, from the last of the first `step`.
-std::vector<Run> runsIn(const redis::Reply& reply, size_t step) {
+std::vector<Run> runsIn(const redis::Reply& records) {
     std::vector<Run> runs;
-    for (size_t i = step - 1; i < reply.items.size(); i += step) {
-        runs.push_back(store::parseRun(reply[i].bytes).value());
+    for (const redis::Reply& record : records.items) {
+        runs.push_back(store::parseRun(record.bytes).value());
     }
     return runs;
 }
@@ -139,7 +139,7 @@ std::vector<Run> Cluster::records(const QString& job) {
     for (const QByteArray& key : {store_.keys().runs(job), store_.keys().problems(job)}) {
         const redis::Reply stream = redis().call({"XRANGE", key, "-", "+"});
         for (const redis::Reply& entry : stream.items) {
-            runs.push_back(runsIn(entry[1], 2).at(0));
+            runs.push_back(store::parseRun(entry[1][1].bytes).value());
         }
     }
     std::ranges::sort(
@@ -165,7 +165,7 @@ std::vector<Run> Cluster::awaitRecords(const QString& job, Outcome outcome, size
 std::vector<Run> Cluster::running(const QString& job) {
     std::vector<Run> runs;
     for (const store::NodeRecord& node : nodes()) {
-        std::ranges::copy_if(runsIn(redis().call({"HVALS", store_.keys().running(node.holder)}), 1),
+        std::ranges::copy_if(runsIn(redis().call({"HVALS", store_.keys().running(node.holder)})),
                              std::back_inserter(runs), [&](const Run& run) { return run.job == job; });
     }
     return runs;
@@ -181,7 +181,7 @@ Run Cluster::awaitRunning(const QString& job) {
 }
 
 std::vector<Run> Cluster::queued(const QString& job) {
-    return runsIn(redis().call({"ZRANGE", store_.keys().queue(job), "0", "-1"}), 1);
+    return runsIn(redis().call({"ZRANGE", store_.keys().queue(job), "0", "-1"}));
 }
 
 std::vector<store::NodeRecord> Cluster::nodes() {
@@ -220,7 +220,14 @@ QString Cluster::jobField(const QString& job, const QByteArray& field) {
 
 QByteArray Cluster::output(const QString& runId) {
     const redis::Reply parts = redis().call({"HMGET", store_.keys().output(runId), "head", "tail"});
-    return parts[0].bytes + parts[1].bytes;
+    QByteArray output = parts[0].bytes + parts[1].bytes;
+    for (const redis::Reply& job : redis().call({"SMEMBERS", store_.keys().jobs()}).items) {
+        if (output.isEmpty()) {
+            const Run run{.id = runId, .job = job.text(), .outcome = Outcome::Succeeded};
+            output = blockOn(store::readOutput(&store_, run)).head;
+        }
+    }
+    return output;
 }
 
 Instant Cluster::now() {

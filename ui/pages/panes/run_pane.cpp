@@ -138,7 +138,7 @@ void RunPane::poll() {
 
 void RunPane::readOutput() {
     session_.ask(
-        answers_.get(), [id = run_->id](client::Console& console) { return console.output(id); },
+        answers_.get(), [run = *run_](client::Console& console) { return console.output(run); },
         [this, ended = client::isFinal(run_->outcome)](const client::Output& output) {
             showOutput(output, ended && !output.isArriving);
         },
