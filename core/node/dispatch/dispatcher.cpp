@@ -17,9 +17,10 @@ constexpr qsizetype mostUnrecorded = 50'000;
 constexpr int mostCommands = 40;
 
 /// Catching up costs Redis several times what a timely claim does. If it went first, a backlog would
-/// make more jobs fall behind than it brought back. So it gets a trickle, and the time that is left.
+/// make more jobs fall behind than it brought back. So it gets a trickle, and the time that is left. The
+/// trickle is counted in batches, so that its share of Redis's time does not grow with the number of nodes.
 constexpr int leastBehind = 8;
-constexpr Duration trickleInterval = 60ms;
+constexpr int batchesForATrickle = 12;
 constexpr int mostBehind = 50;
 
 /// A full node waits this long for a slot before it claims its firings for the queue.
@@ -159,8 +160,8 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
     }
     const int most = std::min(mostClaims, int(link_.session.batchBytes() / bytesAClaim));
     Gathering batch{.room = slots > 0 ? std::min(slots, most) : most};
-    if (!behind_.empty() && BootClock::now() >= trickleAt_) {
-        trickleAt_ = BootClock::now() + trickleInterval;
+    if (!behind_.empty() && --batchesToTrickle_ <= 0) {
+        batchesToTrickle_ = batchesForATrickle;
         gatherBehind(batch, leastBehind, now);
     }
     gatherTimely(batch, now);

@@ -58,7 +58,7 @@ private:
     std::optional<Batch> unanswered_;
     /// Jobs with more than one firing due, which are off the agenda until their turn.
     std::deque<EntryPtr> behind_;
-    BootTime trickleAt_;
+    int batchesToTrickle_ = 0;
     QHash<QString, Instant> queues_;
     QSet<QString> wokenFor_;
     Instant lastWokenTakeAt_;
