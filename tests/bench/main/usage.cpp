@@ -2,6 +2,7 @@
 
 #include <QDir>
 
+#include <ctime>
 #include <unistd.h>
 
 namespace solocron::bench {
@@ -11,7 +12,7 @@ struct ProcessUsage {
     qint64 pid = 0;
     qint64 parent = 0;
     bool isGuard = false;
-    qint64 ticks = 0;
+    qint64 reapedTicks = 0;
     qint64 residentPages = 0;
 };
 
@@ -27,8 +28,8 @@ std::vector<ProcessUsage> allProcesses() {
         const QByteArrayList afterName = line.mid(line.lastIndexOf(')') + 2).split(' ');
         // Numbered as in proc(5).
         const auto field = [&](int number) { return afterName.value(number - 3).toLongLong(); };
-        all.push_back({pid.toLongLong(), field(4), line.contains("(solocron-guard)"),
-                       field(14) + field(15) + field(16) + field(17), field(24)});
+        all.push_back({pid.toLongLong(), field(4), line.contains("(solocron-guard)"), field(16) + field(17),
+                       field(24)});
     }
     return all;
 }
@@ -37,14 +38,24 @@ double secondsOfTicks(qint64 ticks) {
     return double(ticks) / double(sysconf(_SC_CLK_TCK));
 }
 
+/// /proc counts in steps of 10 ms, which is a tenth of what Redis uses in a short run.
+double ownSeconds(qint64 pid) {
+    clockid_t clock = 0;
+    timespec used{};
+    const bool isAlive = clock_getcpuclockid(pid_t(pid), &clock) == 0 && clock_gettime(clock, &used) == 0;
+    return isAlive ? double(used.tv_sec) + double(used.tv_nsec) / 1e9 : 0;
+}
+
 } // namespace
 
 double cpuSeconds(const QList<qint64>& pids) {
-    qint64 ticks = 0;
+    double seconds = 0;
     for (const ProcessUsage& process : allProcesses()) {
-        ticks += pids.contains(process.pid) || pids.contains(process.parent) ? process.ticks : 0;
+        if (pids.contains(process.pid) || pids.contains(process.parent)) {
+            seconds += ownSeconds(process.pid) + secondsOfTicks(process.reapedTicks);
+        }
     }
-    return secondsOfTicks(ticks);
+    return seconds;
 }
 
 double machineCpuSeconds() {
