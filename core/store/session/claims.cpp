@@ -9,10 +9,18 @@ namespace {
 /// The request's id and number, and the free slots.
 constexpr int leadingArguments = 3;
 
-/// The node knows all of it but the id, with which it begins, so the record need not be parsed.
-Grant plainGrant(const Claim& claim, const QByteArray& record, const QString& node) {
-    constexpr qsizetype idStart = std::string_view(R"({"id":")").size();
-    const QByteArrayView id = QByteArrayView(record).sliced(idStart, record.indexOf('"', idStart) - idStart);
+/// The record is the one that lib/plain.lua stores. Redis would spend a twentieth of a run's time on sending
+/// it.
+Grant plainGrant(const Claim& claim, const QByteArray& id, const QString& node, const QByteArray& startedAt) {
+    QByteArray record;
+    record.reserve(256);
+    record.append(R"({"id":")").append(id).append(R"(","token":")").append(id);
+    const QByteArray job = claim.job->name.toUtf8();
+    record.append(R"(","job":")").append(job).append(R"(","node":")").append(node.toUtf8());
+    record.append(R"(","started_at":)").append(startedAt);
+    record.append(R"(,"scheduled_at":)").append(argument(claim.cursor));
+    record.append(R"(,"outcome":"running","lease":")").append(job);
+    record.append(R"(","next_at":)").append(cursorArgument(claim.next)).append('}');
     return {{.id = QString::fromLatin1(id),
              .job = claim.job->name,
              .outcome = Outcome::Running,
@@ -47,6 +55,17 @@ Verdict doneVerdict(const redis::Reply& row) {
     return verdict;
 }
 
+Verdict verdictOf(const redis::Reply& row) {
+    const QByteArray& word = row[0].bytes;
+    if (word == "done") {
+        return doneVerdict(row);
+    }
+    if (word == "moved" || word == "split") {
+        return {word == "moved" ? Verdict::Kind::Moved : Verdict::Kind::Split, parseCursor(row[1])};
+    }
+    return {word == "outdated" ? Verdict::Kind::Outdated : Verdict::Kind::Broken};
+}
+
 } // namespace
 
 ClaimRequest::ClaimRequest(RequestSeries& series, int freeSlots, std::vector<Claim> claims)
@@ -69,27 +88,18 @@ Task<std::vector<Verdict>> ClaimRequest::send(NodeSession* session, int minRepli
     const QByteArrayList arguments = std::exchange(arguments_, arguments_.first(leadingArguments));
     const redis::Reply reply = co_await session->run(script_, arguments, minReplicas);
     std::vector<Verdict> verdicts;
-    verdicts.reserve(reply.items.size());
-    for (const redis::Reply& row : reply.items) {
-        verdicts.push_back(verdictOf(row, verdicts.size(), session->name()));
+    verdicts.reserve(reply[0].items.size());
+    const QByteArray startedAt = QByteArray::number(reply[1].number());
+    for (const redis::Reply& row : reply[0].items) {
+        if (row.type == redis::Reply::Type::String) {
+            const Claim& claim = claims_.at(verdicts.size());
+            verdicts.emplace_back().grants.push_back(
+                plainGrant(claim, row.bytes, session->name(), startedAt));
+        } else {
+            verdicts.push_back(verdictOf(row));
+        }
     }
     co_return verdicts;
-}
-
-Verdict ClaimRequest::verdictOf(const redis::Reply& row, size_t index, const QString& node) const {
-    const QByteArray& word = row[0].bytes;
-    if (row.type == redis::Reply::Type::String) {
-        Verdict verdict;
-        verdict.grants.push_back(plainGrant(claims_.at(index), row.bytes, node));
-        return verdict;
-    }
-    if (word == "done") {
-        return doneVerdict(row);
-    }
-    if (word == "moved" || word == "split") {
-        return {word == "moved" ? Verdict::Kind::Moved : Verdict::Kind::Split, parseCursor(row[1])};
-    }
-    return {word == "outdated" ? Verdict::Kind::Outdated : Verdict::Kind::Broken};
 }
 
 } // namespace solocron::store

@@ -64,8 +64,6 @@ public:
     Task<std::vector<Verdict>> send(NodeSession* session, int minReplicas);
 
 private:
-    Verdict verdictOf(const redis::Reply& row, size_t index, const QString& node) const;
-
     const char* script_;
     QByteArrayList arguments_;
     std::vector<Claim> claims_;

@@ -28,7 +28,7 @@ local function unsure_until()
         pause and pauses.end_of(pause) or 0)
 end
 
--- For a batch of claims of these jobs, gives two functions. Each starts a firing and gives its record, or gives nil
+-- For a batch of claims of these jobs, gives two functions. Each starts a firing and gives its run's id, or gives nil
 -- if it must go the full way:
 --   claim(row, digest, cursor, next, lease length)   for a job that is marked. It moves the cursor on
 --   start(row, firing, next, lease length)           for one that the full way has just claimed and found plain
@@ -54,7 +54,7 @@ function plain.starter(names)
         if leases[row] or repeats[name] > row or caller.free_slots == 0 then return nil end
         if at <= earliest or at > now or (number[next] or at) <= at then return nil end
 
-        -- Names of jobs and nodes have nothing to escape. C++ relies on the places of `id` and `outcome`.
+        -- Names of jobs and nodes have nothing to escape. store/session/claims.cpp writes the same record.
         local id = meta.draw()
         local record = '{"id":"' .. id .. '","token":"' .. id .. '","job":"' .. name .. middle .. firing ..
             ',"outcome":"running","lease":"' .. name .. '","next_at":' .. next .. '}'
@@ -63,17 +63,17 @@ function plain.starter(names)
         records[stored + 1], records[stored + 2], stored = id, record, stored + 2
         caller.free_slots = caller.free_slots - 1
         feeds.job_changed_once(name)
-        return record
+        return id
     end
 
     local function claim(row, digest, cursor, next, lease)
         local name, mark = names[row], marks[row]
         local is_marked = mark and repeats[name] == 0 and find(mark, digest, 1, true) == 1
-        local record = is_marked and cursors[row] == cursor and start(row, cursor, next, lease)
-        if not record then return nil end
+        local id = is_marked and cursors[row] == cursor and start(row, cursor, next, lease)
+        if not id then return nil end
         if moved == 2 then writes.add_list(moves) end
         moves[moved + 1], moves[moved + 2], moved = next, name, moved + 2
-        return record
+        return id
     end
 
     return claim, start

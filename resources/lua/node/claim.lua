@@ -5,9 +5,10 @@
 --     ''                          run the firing at the cursor
 --     a lease's length            the same, for a job whose definition allows it to be plain
 --     '<first> <last> <count>'    pass over that many firings. If they are before the cursor, it stays
+-- Reply: the outcomes, and the time at which the runs started.
 -- Outcomes, for each row that there was time for:
 --   { 'done', 0, record }   the node must run this running record
---   a running record        the same, for a plain job (see lib/plain.lua)
+--   a run's id              the same, for a plain job, whose record the node can tell (see lib/plain.lua)
 --   { 'done' }              the firings were queued, or have a record; or a @delay job is busy, and had none
 --   { 'moved', cursor }     the cursor is elsewhere, or is not due yet
 --   { 'split', time }       the firings from this time on need a claim of their own
@@ -71,8 +72,8 @@ local function run_firing(job, firing, start_plain)
     end
     if start_plain and is_plain_after(job, firing.scheduled_at) and not leases.owner(job.name) then
         jobs.mark_plain(job)
-        local record = start_plain()
-        if record then return record end
+        local id = start_plain()
+        if id then return id end
     end
     local record, has_started = admission.admit(job, firing, true)
     return has_started and { 'done', 0, record } or DONE
@@ -127,5 +128,5 @@ end
 
 return node_request.run(function()
     writes.refuse_if_full(now)
-    return receipts.once(clock.WEEK, claim_rows)
+    return receipts.once(clock.WEEK, function() return { claim_rows(), now } end)
 end)

@@ -2,6 +2,7 @@
 -- it waits as it starts, so it starts once.
 --
 -- Arguments: those of node_request and receipts.once; the node's free slots; then rows of: job, digest.
+-- Reply: as that of node/claim.lua.
 -- Outcomes, for each row that there was time for:
 --   { 'done', when to look again or 0, running record... }   the node must run each record. If a delayed run is due
 --                                                            soon, its time follows them
@@ -99,5 +100,5 @@ end
 
 return node_request.run(function()
     writes.refuse_if_full(now)
-    return receipts.once(clock.WEEK, take_rows)
+    return receipts.once(clock.WEEK, function() return { take_rows(), now } end)
 end)

@@ -81,6 +81,10 @@ class PlainTest : public QObject {
 
         void hold(int node, const store::Verdict& verdict) {
             for (const store::Grant& grant : verdict.grants) {
+                const QByteArray running = keys().running(nodes_[node]->session.holder());
+                if (call({"HGET", running, grant.run.id.toLatin1()}).bytes != grant.record) {
+                    throw Error("Redis has another record than " + QString::fromUtf8(grant.record));
+                }
                 held_[node].push_back(grant);
                 shortStarts += grant.plainUntil ? 1 : 0;
             }
