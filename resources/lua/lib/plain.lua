@@ -68,7 +68,7 @@ function plain.starter(names)
 
     local function claim(row, digest, cursor, next, lease)
         local name, mark = names[row], marks[row]
-        local is_marked = mark and repeats[name] == 0 and find(mark, digest, 1, true) == 1
+        local is_marked = mark and repeats[name] == 0 and (mark == digest or find(mark, digest, 1, true) == 1)
         local id = is_marked and cursors[row] == cursor and start(row, cursor, next, lease)
         if not id then return nil end
         if moved == 2 then writes.add_list(moves) end

@@ -64,26 +64,25 @@ local function timed_counter(letter, duration)
     return format(' %s%d=', letter, rounded + 0.5)
 end
 
-local remembering = text.remembering
-local success_counter = remembering(function(duration) return timed_counter('s', duration) end)
-local one_more = remembering(function(count) return format('%d', (number[count] or 0) + 1) end)
--- From the first characters of a line, which hold its day and its longest duration. -1 for another day's line.
-local longest_today = remembering(function(start)
-    local day, longest = match(start, '^(%d+) (%d+)')
-    return day == today and number[longest] or -1
+-- For each duration and line: the line with one more such success, or false if more than one count must change.
+-- Jobs that are quick enough for this to matter mostly have the same lines.
+local one_more = text.remembering(function(duration)
+    local counter = timed_counter('s', duration)
+    return text.remembering(function(line)
+        local day, longest = match(line, '^(%d+) (%d+)')
+        local _, before = find(line, counter, 1, true)
+        if day ~= today or not before or duration > number[longest] then return false end
+        local count = match(line, '^%d*', before + 1)
+        return sub(line, 1, before) .. text.written[(number[count] or 0) + 1] .. sub(line, before + #count + 1)
+    end)
 end)
 
 -- For node/succeed.lua, which reads and writes `tallies` itself. Gives the job's next line.
--- Most often one count in the line goes up and nothing else changes, which is done here with the least work.
 function tallies.with_success(name, line, duration)
-    local counter = success_counter[duration]
-    local _, before = find(line, counter, 1, true)
-    if not before or duration > longest_today[sub(line, 1, 16)] then
-        lines[name] = line
-        return counted(name, counter, 1, duration)
-    end
-    local count = match(line, '^%d*', before + 1)
-    return sub(line, 1, before) .. one_more[count] .. sub(line, before + #count + 1)
+    local next_line = one_more[duration][line]
+    if next_line then return next_line end
+    lines[name] = line
+    return counted(name, timed_counter('s', duration), 1, duration)
 end
 
 -- Counts a run that has its outcome, or the firings that a record stands for.

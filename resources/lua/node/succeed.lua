@@ -41,10 +41,10 @@ local room = text.remembering(function(keep)
     return writes.has_room(clock.now) and short_outputs.room(kept[keep]) or 0
 end)
 
--- Nil for a job without `notify`; see jobs.mark_plain.
+-- 0 for a job that has none; see jobs.mark_plain.
 local function overdue_after(mark)
     local space = find(mark, ' ', 1, true)
-    return space and number[sub(mark, space + 1)]
+    return space and number[sub(mark, space + 1)] or 0
 end
 
 -- Plans what a success writes under the job's own keys, and gives true; or false, if it must go the full way.
@@ -60,9 +60,7 @@ local function store(name, mark, record, finished_at, keep, output)
         add_list({ 'HSET', job_key, 'last', record, 'succeeded_at', finished_at, 'prints', '1' })
         add_list({ 'XADD', keys.runs(name), 'MAXLEN', most, '*', 'run', record, 'output', output })
     end
-    if patience and patience > 0 then
-        writes.gather('ZADD', keys.overdue, digits[number[finished_at] + patience], name)
-    end
+    if patience > 0 then writes.gather('ZADD', keys.overdue, digits[number[finished_at] + patience], name) end
     return true
 end
 
