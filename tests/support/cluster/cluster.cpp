@@ -12,6 +12,7 @@ namespace {
 
 std::vector<Run> runsIn(const redis::Reply& records) {
     std::vector<Run> runs;
+    runs.reserve(records.items.size());
     for (const redis::Reply& record : records.items) {
         runs.push_back(store::parseRun(record.bytes).value());
     }
