@@ -37,26 +37,31 @@ local function archive(name, line)
     writes.add('PEXPIRE', key, DAYS * clock.DAY)
 end
 
--- The job's line for today, with `count` more of the counter, which is written as " s1024=".
-local function counted(name, counter, count, duration)
-    local line = lines[name]
-    if line == nil then line = commands.call('HGET', keys.tallies, name) end
-    local day, longest, rest = match(line or '', '^(%d+) (%d+)()')
-    if day ~= today then
-        if day then archive(name, line) end
-        line = format('%s %d%s%d', today, duration, counter, count)
+-- The line with `count` more of the counter, which is written as " s1024=". Nil unless the line is today's.
+local function raised(line, counter, count, duration)
+    local day, longest, rest = match(line, '^(%d+) (%d+)()')
+    if day ~= today then return nil end
+    local _, before = find(line, counter, rest, true)
+    if before then
+        local old, after = match(line, '^(%-?%d*)()', before + 1)
+        line = sub(line, 1, before) .. format('%d', (number[old] or 0) + count) .. sub(line, after)
     else
-        local _, before = find(line, counter, rest, true)
-        if before then
-            local old, after = match(line, '^(%-?%d*)()', before + 1)
-            line = sub(line, 1, before) .. format('%d', (number[old] or 0) + count) .. sub(line, after)
-        else
-            line = line .. format('%s%d', counter, count)
-        end
-        if duration > number[longest] then line = format('%s %d', today, duration) .. sub(line, rest) end
+        line = line .. format('%s%d', counter, count)
     end
-    lines[name] = line
-    return line
+    return duration > number[longest] and format('%s %d', today, duration) .. sub(line, rest) or line
+end
+
+-- The job's first line of the day, which takes the place of this one.
+local function begin_day(name, line, counter, count, duration)
+    if find(line, '^%d+ %d') then archive(name, line) end
+    return format('%s %d%s%d', today, duration, counter, count)
+end
+
+local function counted(name, counter, count, duration)
+    if lines[name] == nil then lines[name] = commands.call('HGET', keys.tallies, name) end
+    local line = lines[name] or ''
+    lines[name] = raised(line, counter, count, duration) or begin_day(name, line, counter, count, duration)
+    return lines[name]
 end
 
 local function timed_counter(letter, duration)
@@ -64,25 +69,16 @@ local function timed_counter(letter, duration)
     return format(' %s%d=', letter, rounded + 0.5)
 end
 
--- For each duration and line: the line with one more such success, or false if more than one count must change.
+-- For each duration and line: the line with one more such success, or false if it is not today's.
 -- Jobs that are quick enough for this to matter mostly have the same lines.
 local one_more = text.remembering(function(duration)
     local counter = timed_counter('s', duration)
-    return text.remembering(function(line)
-        local day, longest = match(line, '^(%d+) (%d+)')
-        local _, before = find(line, counter, 1, true)
-        if day ~= today or not before or duration > number[longest] then return false end
-        local count = match(line, '^%d*', before + 1)
-        return sub(line, 1, before) .. text.written[(number[count] or 0) + 1] .. sub(line, before + #count + 1)
-    end)
+    return text.remembering(function(line) return raised(line, counter, 1, duration) or false end)
 end)
 
 -- For node/succeed.lua, which reads and writes `tallies` itself. Gives the job's next line.
 function tallies.with_success(name, line, duration)
-    local next_line = one_more[duration][line]
-    if next_line then return next_line end
-    lines[name] = line
-    return counted(name, timed_counter('s', duration), 1, duration)
+    return one_more[duration][line] or begin_day(name, line, timed_counter('s', duration), 1, duration)
 end
 
 -- Counts a run that has its outcome, or the firings that a record stands for.
