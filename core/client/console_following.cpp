@@ -19,7 +19,7 @@ bool mayBeRunId(const QString& text) {
 
 /// Reads forwards from when the id was drawn, since most runs end soon after that.
 Task<QString> jobWithFinalRecord(Context* context, QStringList jobs, QString id) {
-    const QByteArray start = QByteArray::number(std::max<qint64>(epochMs(store::beforeDrawing(id)), 0));
+    const QByteArray start = QByteArray::number(epochMs(store::beforeDrawing(id)));
     const QByteArray digits = id.toUtf8();
     std::map<QByteArray, QByteArray> unread;
     for (const QString& job : jobs) {

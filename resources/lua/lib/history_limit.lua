@@ -23,7 +23,10 @@ function history_limit.share()
     return share
 end
 
--- That share, in bytes.
+-- How many successes a job with this keep_runs may hold.
+function history_limit.successes(keep) return math.min(keep, history_limit.share()) end
+
+-- One stream's share, in bytes.
 function history_limit.bytes() return history_limit.share() * BYTES_A_RECORD end
 
 -- How many entries of this one's size fit in the bytes of one stream's share: from 1 to `most`.

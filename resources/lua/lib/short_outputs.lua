@@ -9,11 +9,11 @@ local short_outputs = {}
 -- In bytes, for a record and its output together.
 local ALWAYS_FITS, NEVER_FITS = 384, 1024
 
--- How long an entry may be, in a stream that keeps this many. The commands of release 0.1 would not find the
+-- How long an entry may be, for a job with this keep_runs. The commands of release 0.1 would not find the
 -- output, so there is no room while a node of that release is left.
-function short_outputs.room(kept)
+function short_outputs.room(keep)
     if older_nodes.are_present() then return 0 end
-    return math.max(ALWAYS_FITS, math.min(history_limit.bytes() / kept, NEVER_FITS))
+    return math.max(ALWAYS_FITS, math.min(history_limit.bytes() / history_limit.successes(keep), NEVER_FITS))
 end
 
 return short_outputs

@@ -18,7 +18,6 @@ local commands = require 'lib.commands'
 local endings = require 'lib.endings'
 local group_line = require_on_use 'lib.group_line'
 local history = require 'lib.history'
-local history_limit = require 'lib.history_limit'
 local jobs = require 'lib.jobs'
 local keys = require 'lib.keys'
 local leases = require 'lib.leases'
@@ -44,10 +43,10 @@ local function may_be_forgotten(run)
 end
 
 local function fits_with_record(job, run, output)
-    local piece, kept = output.pieces[1], math.min(job.policy.keep, history_limit.share())
+    local piece = output.pieces[1]
     local is_whole = piece and not piece[2] and #piece[3] == output.total
     return is_whole and run.outcome == 'succeeded' and not run.cause and not run.part and
-        #records.final(run) + output.total <= short_outputs.room(kept) and outputs.size(run.id) == 0
+        #records.final(run) + output.total <= short_outputs.room(job.policy.keep) and outputs.size(run.id) == 0
 end
 
 local function keep_output(job, run, output)

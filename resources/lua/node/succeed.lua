@@ -35,10 +35,10 @@ local function duration_of(record, finished_at)
     return duration > 0 and duration or 0
 end
 
--- How many successes a job with this keep_runs may hold, and how long each entry may be.
-local kept = text.remembering(function(keep) return math.min(tonumber(keep), history_limit.share()) end)
+-- How many successes a job with this keep_runs may hold, as text, and how long each entry may be.
+local kept = text.remembering(function(keep) return text.digits(history_limit.successes(number[keep])) end)
 local room = text.remembering(function(keep)
-    return writes.has_room(clock.now) and short_outputs.room(kept[keep]) or 0
+    return writes.has_room(clock.now) and short_outputs.room(number[keep]) or 0
 end)
 
 -- 0 for a job that has none; see jobs.mark_plain.
@@ -52,7 +52,7 @@ local function store(name, mark, record, finished_at, keep, output)
     local job_key, patience = keys.job(name), overdue_after(mark)
     if output ~= '' and #record + #output > room[keep] then return false end
 
-    local most = digits[kept[keep]]
+    local most = kept[keep]
     if output == '' then
         add_list({ 'HSET', job_key, 'last', record, 'succeeded_at', finished_at })
         add_list({ 'XADD', keys.runs(name), 'MAXLEN', most, '*', 'run', record })
