@@ -5,7 +5,7 @@
 namespace solocron::node {
 
 EntryPtr Agenda::takeDue(Instant now) {
-    while (!places_.empty() && places_.begin()->first <= now) {
+    while (nextDue().value_or(Instant::max()) <= now) {
         Entry& entry = *places_.begin()->second;
         places_.erase(places_.begin());
         entry.placedAt_.reset();
@@ -22,11 +22,11 @@ void Agenda::place(Entry& entry, std::optional<Instant> due) {
         return;
     }
     if (entry.placedAt_) {
-        places_.erase({*entry.placedAt_, &entry});
+        places_.erase({*entry.placedAt_, entry.turn()});
     }
     entry.placedAt_ = due;
     if (due) {
-        const auto placed = places_.emplace(*due, &entry).first;
+        const auto placed = places_.emplace_hint(places_.end(), std::pair(*due, entry.turn()), &entry);
         if (placed == places_.begin()) {
             onEarlier();
         }

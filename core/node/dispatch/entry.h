@@ -20,6 +20,9 @@ public:
     const CallbackPtr& callback() const { return callback_; }
     bool labelsMatch() const { return labelsMatch_; }
     BootTime madeAt() const { return madeAt_; }
+    /// Its place among jobs that are due together. Older entries go first, so a flood of new jobs cannot crowd
+    /// them out. Offers keep the same order, so claims walk Redis's memory as it was laid out.
+    quint64 turn() const { return turn_; }
     /// Redis has yet to say whether this definition is in force.
     bool needsOffer() const { return standing_ == Standing::Unoffered; }
     bool isInForce() const { return standing_ == Standing::InForce; }
@@ -91,6 +94,7 @@ private:
     void updateAgenda();
 
     Agenda& agenda_;
+    const quint64 turn_ = ++agenda_.lastTurn_;
     /// Only the agenda changes it.
     std::optional<Instant> placedAt_;
 

@@ -13,7 +13,7 @@ using Callbacks = QHash<QString, CallbackPtr>;
 class JobBook {
 public:
     /// Unchanged definitions keep their entries. A withheld job is held like one whose labels the node lacks.
-    void replace(const std::vector<JobPtr>& jobs, const Callbacks& callbacks, const TextMap& labels,
+    void replace(std::vector<JobPtr> jobs, const Callbacks& callbacks, const TextMap& labels,
                  const QSet<QString>& withheld = {});
 
     const QHash<QString, EntryPtr>& entries() const { return entries_; }

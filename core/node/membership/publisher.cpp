@@ -42,6 +42,7 @@ void Publisher::jobsChanged() {
             unoffered_.push_back(entry);
         }
     }
+    std::ranges::sort(unoffered_, {}, &Entry::turn);
     duty_.runSoon();
 }
 

@@ -31,13 +31,14 @@ Grant plainGrant(const Claim& claim, const QByteArray& id, const QString& node, 
             claim.next};
 }
 
-/// What claim.lua is to do at the cursor.
-QByteArray intentOf(const Claim& claim) {
+/// As claim.lua reads it.
+QByteArray wordsOf(const Claim& claim) {
+    const QByteArray move = argument(claim.cursor) + ' ' + cursorArgument(claim.next);
     if (claim.toRun) {
-        return claim.job->isPlain ? argument(claim.job->lease) : QByteArray();
+        return claim.job->isPlain ? move + ' ' + argument(claim.job->lease) : move;
     }
     const auto& [first, last, count] = claim.firings;
-    return argument(first) + ' ' + argument(last) + ' ' + QByteArray::number(count);
+    return move + ' ' + argument(first) + ' ' + argument(last) + ' ' + QByteArray::number(count);
 }
 
 Verdict doneVerdict(const redis::Reply& row) {
@@ -70,10 +71,15 @@ Verdict verdictOf(const redis::Reply& row) {
 
 ClaimRequest::ClaimRequest(RequestSeries& series, int freeSlots, std::vector<Claim> claims)
     : script_("node/claim"), arguments_(series.next() << argument(freeSlots)), claims_(std::move(claims)) {
-    arguments_.reserve(arguments_.size() + qsizetype(5 * claims_.size()));
+    arguments_.reserve(arguments_.size() + qsizetype(3 * claims_.size()));
     for (const Claim& claim : claims_) {
-        arguments_ << claim.job->name.toUtf8() << claim.job->digest.toLatin1() << argument(claim.cursor)
-                   << cursorArgument(claim.next) << intentOf(claim);
+        arguments_ << claim.job->name.toUtf8();
+    }
+    for (const Claim& claim : claims_) {
+        arguments_ << claim.job->digest.toLatin1();
+    }
+    for (const Claim& claim : claims_) {
+        arguments_ << wordsOf(claim);
     }
 }
 

@@ -4,6 +4,15 @@
 #include "store/session/run_figures.h"
 
 namespace solocron::store {
+namespace {
+
+Instant startIn(const QByteArray& plainRecord) {
+    constexpr QByteArrayView field = R"("started_at":)";
+    const QByteArrayView rest = QByteArrayView(plainRecord).sliced(plainRecord.indexOf(field) + field.size());
+    return fromEpochMs(rest.first(rest.indexOf(',')).toLongLong());
+}
+
+} // namespace
 
 Task<std::vector<bool>> renew(NodeSession* session, std::vector<Renewal> renewals) {
     QByteArrayList arguments;
@@ -19,7 +28,6 @@ Task<std::vector<bool>> renew(NodeSession* session, std::vector<Renewal> renewal
 }
 
 void FinishRequest::addPlain(const Job& job, const QString& runId, const Ending& ending) {
-    isPlain_ = true;
     // A plain record ends with its outcome and the fields that only a running one has.
     const QByteArrayView kept =
         QByteArrayView(ending.record).first(ending.record.lastIndexOf(R"("outcome":)"));
@@ -32,8 +40,9 @@ void FinishRequest::addPlain(const Job& job, const QString& runId, const Ending&
         record.append(R"(,"exit_code":)").append(argument(ending.exitCode));
     }
     record.append('}');
-    arguments_ << job.name.toUtf8() << runId.toLatin1() << record << finishedAt << argument(job.keepRuns)
-               << ending.wholeOutput;
+    const Duration length = std::max(0ms, ending.finishedAt - startIn(ending.record));
+    plainRows_.push_back({job.name.toUtf8(), runId.toLatin1(), record, ending.wholeOutput,
+                          finishedAt + ' ' + argument(length) + ' ' + argument(job.keepRuns)});
 }
 
 void FinishRequest::add(const Job& job, const QString& runId, const Ending& ending,
@@ -58,10 +67,16 @@ void FinishRequest::add(const Job& job, const QString& runId, const Ending& endi
 }
 
 Task<std::vector<Reported>> FinishRequest::send(NodeSession* session) const {
-    const char* const script = isPlain_ ? "node/succeed" : "node/finish";
+    const bool isPlain = !plainRows_.empty();
+    const char* const script = isPlain ? "node/succeed" : "node/finish";
     QByteArrayList arguments = arguments_;
-    if (!isPlain_) {
+    if (!isPlain) {
         arguments.prepend(QByteArray::number(session->forgottenUntil()));
+    }
+    for (size_t column = 0; column < std::tuple_size_v<PlainRow>; ++column) {
+        for (const PlainRow& row : plainRows_) {
+            arguments << row.at(column);
+        }
     }
     const redis::Reply reply = co_await session->run(script, std::move(arguments));
     std::vector<Reported> outcomes;

@@ -4,6 +4,8 @@
 #include "job/run.h"
 #include "store/session/output.h"
 
+#include <array>
+
 /// What a node tells Redis about the runs that it holds.
 namespace solocron::store {
 
@@ -60,10 +62,13 @@ public:
     Task<std::vector<Reported>> send(NodeSession* session) const;
 
 private:
+    /// One value for each of node/succeed.lua's columns.
+    using PlainRow = std::array<QByteArray, 5>;
+
     void addPlain(const Job& job, const QString& runId, const Ending& ending);
 
-    bool isPlain_ = false;
     QByteArrayList arguments_;
+    std::vector<PlainRow> plainRows_;
 };
 
 } // namespace solocron::store

@@ -33,4 +33,11 @@ function arguments.first_column(width)
     return column
 end
 
+-- Takes all that remains, as this many lists of equal length.
+function arguments.columns(count)
+    local columns, length = {}, (#ARGV - used) / count
+    for i = 1, count do columns[i] = { arguments.take(length) } end
+    return unpack(columns)
+end
+
 return arguments

@@ -28,10 +28,10 @@ function feeds.job_changed(name)
     is_changed[name], changed[count] = true, name
 end
 
--- The same for a job that the caller names only once, which spares the check.
-function feeds.job_changed_once(name)
-    count = count + 1
-    changed[count] = name
+-- The same for the jobs in these rows of a batch, with no check for repeats.
+function feeds.jobs_changed(names, rows)
+    for i = 1, #rows do changed[count + i] = names[rows[i]] end
+    count = count + #rows
 end
 
 function feeds.save()

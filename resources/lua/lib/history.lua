@@ -44,12 +44,12 @@ end
 
 -- `output` is nil, or as in lib/short_outputs.lua.
 function history.add_success(job, json, output)
-    local key, most = keys.runs(job.name), math.min(job.policy.keep, share_for(json))
+    local key, exactness, most = keys.runs(job.name), history_limit.trimming(job.policy.keep, share_for(json))
     if output then
-        writes.add('XADD', key, 'MAXLEN', most, '*', 'run', json, 'output', output)
+        writes.add('XADD', key, 'MAXLEN', exactness, most, '*', 'run', json, 'output', output)
         writes.add('HSET', job.key, 'prints', '1')
     else
-        writes.add('XADD', key, 'MAXLEN', most, '*', 'run', json)
+        writes.add('XADD', key, 'MAXLEN', exactness, most, '*', 'run', json)
     end
     feeds.job_changed(job.name)
 end

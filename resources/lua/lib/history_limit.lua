@@ -8,7 +8,7 @@ local meta = require 'lib.meta'
 
 local history_limit = {}
 
-local BYTES_A_RECORD = 256
+local BYTES_A_RECORD, RECORDS_A_BLOCK = 256, 32
 
 -- How many successes all jobs together may have, and how many problems.
 function history_limit.records() return meta.history_limit() / 4 / BYTES_A_RECORD end
@@ -25,6 +25,13 @@ end
 
 -- How many successes a job with this keep_runs may hold.
 function history_limit.successes(keep) return math.min(keep, history_limit.share()) end
+
+-- The two arguments of MAXLEN for a job's successes, of which `most`, by default its share, fit the limit. Redis frees
+-- entries only by the block, so an exact cut costs time and saves no memory. It is only for keep_runs.
+function history_limit.trimming(keep, most)
+    most = math.min(keep, most or history_limit.share())
+    return most + RECORDS_A_BLOCK <= keep and '~' or '=', most
+end
 
 -- One stream's share, in bytes.
 function history_limit.bytes() return history_limit.share() * BYTES_A_RECORD end

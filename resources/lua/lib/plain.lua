@@ -28,55 +28,74 @@ local function unsure_until()
         pause and pauses.end_of(pause) or 0)
 end
 
--- For a batch of claims of these jobs, gives two functions. Each starts a firing and gives its run's id, or gives nil
+-- For each claim, as node/claim.lua parses it: what follows the job's name in the running record, or false if the
+-- firing must go the full way. Names of jobs and nodes have nothing to escape, and store/session/claims.cpp writes
+-- the same record.
+local function record_middles()
+    local earliest = unsure_until()
+    return text.remembering(function(claim)
+        local at, next = tonumber(claim.cursor), tonumber(claim.next)
+        return claim.lease and next and earliest < at and at <= now and at < next and
+            '","node":"' .. caller.name .. '","started_at":' .. text.digits(now) .. ',"scheduled_at":' ..
+            claim.cursor .. ',"outcome":"running","lease":"' or false
+    end)
+end
+
+-- For a batch of claims, gives three functions. The first two start a row's firing and give its run's id, or give nil
 -- if it must go the full way:
---   claim(row, digest, cursor, next, lease length)   for a job that is marked. It moves the cursor on
---   start(row, firing, next, lease length)           for one that the full way has just claimed and found plain
-function plain.starter(names)
+--   claim(row)   for a job that is marked. It moves the cursor on
+--   start(row)   for one that the full way has just claimed and found plain
+--   save()       plans the writes of all those starts
+function plain.starter(names, digests, claims)
     -- `repeats` has the last row of each job that has several, and 0 for the others.
-    local lease_keys, repeats, lease_key = {}, {}, keys.lease
+    local lease_keys, repeats = text.prefixed(keys.lease(''), names), {}
     for row = 1, #names do
         local name = names[row]
-        lease_keys[row], repeats[name] = lease_key(name), repeats[name] and row or 0
+        repeats[name] = repeats[name] and row or 0
     end
     local marks = commands.call('HMGET', keys.plain, unpack(names))
     local cursors = commands.call('ZMSCORE', keys.cursors, unpack(names))
     local leases = commands.call('MGET', unpack(lease_keys))
 
-    local earliest, number = unsure_until(), text.numbers
-    local owner = ' ' .. caller.holder .. ' ' .. caller.name
-    local middle = '","node":"' .. caller.name .. '","started_at":' .. text.digits(now) .. ',"scheduled_at":'
-    local moves, moved, records, stored = { 'ZADD', keys.cursors }, 2, { 'HSET', keys.running(caller.holder) }, 2
+    local middles, draw = record_middles(), meta.draw
+    local rows, ids, started = {}, {}, 0
+    local records, moves, moved = {}, {}, 0
 
-    local function start(row, firing, next, lease)
-        local name, at = names[row], number[firing]
+    local function start(row)
+        local name, claim = names[row], claims[row]
+        local middle = middles[claim]
         -- The full way would not see this start, so no later row may be for the job.
-        if leases[row] or repeats[name] > row or caller.free_slots == 0 then return nil end
-        if at <= earliest or at > now or (number[next] or at) <= at then return nil end
-
-        -- Names of jobs and nodes have nothing to escape. store/session/claims.cpp writes the same record.
-        local id = meta.draw()
-        local record = '{"id":"' .. id .. '","token":"' .. id .. '","job":"' .. name .. middle .. firing ..
-            ',"outcome":"running","lease":"' .. name .. '","next_at":' .. next .. '}'
-        if stored == 2 then writes.add_list(records) end
-        writes.add_list({ 'SET', lease_keys[row], id .. ' ' .. id .. owner, 'PX', lease })
-        records[stored + 1], records[stored + 2], stored = id, record, stored + 2
-        caller.free_slots = caller.free_slots - 1
-        feeds.job_changed_once(name)
+        if not middle or leases[row] or repeats[name] > row or caller.free_slots == 0 then return nil end
+        local id = draw()
+        started, caller.free_slots = started + 1, caller.free_slots - 1
+        rows[started], ids[started], records[2 * started - 1] = row, id, id
+        records[2 * started] = '{"id":"' .. id .. '","token":"' .. id .. '","job":"' .. name .. middle .. name ..
+            '","next_at":' .. claim.next .. '}'
         return id
     end
 
-    local function claim(row, digest, cursor, next, lease)
-        local name, mark = names[row], marks[row]
+    local function claim(row)
+        local name, mark, digest = names[row], marks[row], digests[row]
         local is_marked = mark and repeats[name] == 0 and (mark == digest or find(mark, digest, 1, true) == 1)
-        local id = is_marked and cursors[row] == cursor and start(row, cursor, next, lease)
+        local id = is_marked and cursors[row] == claims[row].cursor and start(row)
         if not id then return nil end
-        if moved == 2 then writes.add_list(moves) end
-        moves[moved + 1], moves[moved + 2], moved = next, name, moved + 2
+        moves[moved + 1], moves[moved + 2], moved = claims[row].next, name, moved + 2
         return id
     end
 
-    return claim, start
+    local function save()
+        if started == 0 then return end
+        local owner = ' ' .. caller.holder .. ' ' .. caller.name
+        writes.add_each('SET', started, function(i)
+            local row, id = rows[i], ids[i]
+            return lease_keys[row], id .. ' ' .. id .. owner, 'PX', claims[row].lease
+        end)
+        writes.add('HSET', keys.running(caller.holder), unpack(records))
+        if moved > 0 then writes.add('ZADD', keys.cursors, unpack(moves)) end
+        feeds.jobs_changed(names, rows)
+    end
+
+    return claim, start, save
 end
 
 return plain

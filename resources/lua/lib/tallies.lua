@@ -69,17 +69,13 @@ local function timed_counter(letter, duration)
     return format(' %s%d=', letter, rounded + 0.5)
 end
 
--- For each duration and line: the line with one more such success, or false if it is not today's.
--- Jobs that are quick enough for this to matter mostly have the same lines.
-local one_more = text.remembering(function(duration)
+-- For node/succeed.lua, which reads and writes `tallies` itself. For each duration, a function from a job and its
+-- line to the line with one more such success. Jobs that are quick enough for this to matter mostly have the same lines.
+tallies.with_success = text.remembering(function(duration)
     local counter = timed_counter('s', duration)
-    return text.remembering(function(line) return raised(line, counter, 1, duration) or false end)
+    local one_more = text.remembering(function(line) return raised(line, counter, 1, duration) or false end)
+    return function(name, line) return one_more[line] or begin_day(name, line, counter, 1, duration) end
 end)
-
--- For node/succeed.lua, which reads and writes `tallies` itself. Gives the job's next line.
-function tallies.with_success(name, line, duration)
-    return one_more[duration][line] or begin_day(name, line, timed_counter('s', duration), 1, duration)
-end
 
 -- Counts a run that has its outcome, or the firings that a record stands for.
 function tallies.count(job, run)

@@ -18,6 +18,13 @@ end
 text.numbers = text.remembering(function(written) return tonumber(written) or false end)
 text.written = text.remembering(text.digits)
 
+-- A list of these texts, each after the prefix.
+function text.prefixed(prefix, texts)
+    local list = {}
+    for i = 1, #texts do list[i] = prefix .. texts[i] end
+    return list
+end
+
 -- Nil for anything but a JSON object.
 function text.decode_object(json)
     if not json then return nil end

@@ -26,11 +26,11 @@ function writes.add(command, key, ...)
     if command == 'SET' and open[DELETIONS] then open[DELETIONS] = nil end
 end
 
--- Like `add`, for a command as a list, which may still grow.
--- Its order among other commands for its keys must not matter.
-function writes.add_list(write)
-    planned = planned + 1
-    plan[planned] = write
+-- Plans a command `count` times, with what arguments_of(1) to arguments_of(count) give at the commit. That spares
+-- a batch a list for each.
+function writes.add_each(command, count, arguments_of)
+    planned, open = planned + 1, {}
+    plan[planned] = { command, count = count, arguments_of = arguments_of }
 end
 
 -- Like `add`, for one or two values that can share a command with others for the same key.
@@ -76,10 +76,13 @@ function writes.has_room(now)
     return has_room
 end
 
--- Deals with the error of the command at this place in a list. Gives a message if it met a key of the wrong
+-- The nth command that a planned write stands for.
+local function spelled_out(write, n) return write.count and { write[1], write.arguments_of(n) } or write end
+
+-- Deals with the error of the nth command at this place in a list. Gives a message if it met a key of the wrong
 -- type, and is skipped. After any other error the rest is stored, for the next script to run before all else.
-local function recover(list, place, count, reason)
-    local write = list[place]
+local function recover(list, count, place, n, reason)
+    local write = spelled_out(list[place], n)
     if write[1] == 'XADD' and string.find(reason, 'smaller', 1, true) then
         -- Redis's clock was set back, so the entry cannot have the id that was chosen for it.
         write[#write - 2] = '*'
@@ -89,7 +92,9 @@ local function recover(list, place, count, reason)
     local message = commands.refusal(write[1], reason)
     if commands.is_about_data(message) then return select(2, pcall(error, message .. ': ' .. write[2], 2)) end
     local rest = {}
-    for i = place, count do rest[#rest + 1] = list[i] end
+    for i = place, count do
+        for later = i == place and n or 1, list[i].count or 1 do rest[#rest + 1] = spelled_out(list[i], later) end
+    end
     commands.call('HSET', keys.meta, 'unfinished', cmsgpack.pack(rest))
     error(message)
 end
@@ -97,9 +102,16 @@ end
 -- Runs commands in order, and gives a message for each that was skipped.
 local function run(list, count)
     local try, type, unpack, skipped = redis.pcall, type, unpack, {}
-    for i = 1, count do
-        local reply = try(unpack(list[i]))
-        if type(reply) == 'table' and reply.err then skipped[#skipped + 1] = recover(list, i, count, reply.err) end
+    for place = 1, count do
+        local write = list[place]
+        local command, arguments_of = write[1], write.arguments_of
+        for n = 1, write.count or 1 do
+            local reply
+            if arguments_of then reply = try(command, arguments_of(n)) else reply = try(unpack(write)) end
+            if type(reply) == 'table' and reply.err then
+                skipped[#skipped + 1] = recover(list, count, place, n, reply.err)
+            end
+        end
     end
     return skipped
 end

@@ -1,10 +1,10 @@
 -- Claims a batch of firings. A claim must match the job's cursor and moves it on, so no firing is claimed twice.
 --
--- Arguments: those of node_request and receipts.once; the node's free slots; then rows of: job, digest, cursor,
---   next cursor, and what to do:
---     ''                          run the firing at the cursor
+-- Arguments: those of node_request and receipts.once; the node's free slots; then columns of: jobs, digests and
+--   claims. A claim is the cursor and the next cursor, between spaces, and then:
+--     nothing                     run the firing at the cursor
 --     a lease's length            the same, for a job whose definition allows it to be plain
---     '<first> <last> <count>'    pass over that many firings. If they are before the cursor, it stays
+--     <first> <last> <count>      pass over that many firings. If they are before the cursor, it stays
 -- Reply: the outcomes, and the time at which the runs started.
 -- Outcomes, for each row that there was time for:
 --   { 'done', 0, record }   the node must run this running record
@@ -38,7 +38,7 @@ local steps = require_on_use 'lib.steps'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
-local ROW, DONE = 5, { 'done' }
+local DONE = { 'done' }
 local now = clock.now
 
 -- Why the firings from `first` to `last` must not start, as an outcome and a reason. If that differs among
@@ -79,9 +79,9 @@ local function run_firing(job, firing, start_plain)
     return has_started and { 'done', 0, record } or DONE
 end
 
-local function claim(job, digest, cursor, next, intent, start_plain)
-    local first, last, count = string.match(intent, '(%d+) (%d+) (%d+)')
-    first, last, count = tonumber(first or cursor), tonumber(last or cursor), tonumber(count)
+local function claim_fully(job, digest, claim, start_plain)
+    local cursor, next = cursors.parse(claim.cursor), cursors.parse(claim.next)
+    local first, last, count = tonumber(claim.first) or cursor, tonumber(claim.last) or cursor, tonumber(claim.count)
 
     -- Check.
     if job.digest ~= digest or job.retired then return { 'outdated' } end
@@ -110,19 +110,28 @@ local function claim(job, digest, cursor, next, intent, start_plain)
     return DONE
 end
 
+local parsed = text.remembering(function(words)
+    local cursor, next, rest = string.match(words, '^(%S+) (%S+) ?(.*)')
+    local first, last, count = string.match(rest, '(%d+) (%d+) (%d+)')
+    return { cursor = cursor, next = next, lease = tonumber(rest) and rest, first = first, last = last, count = count }
+end)
+
 local function claim_rows()
     caller.free_slots = math.max(0, arguments.number())
-    local names, outcomes = arguments.first_column(ROW), {}
+    local outcomes, names, digests, claims = {}, arguments.columns(3)
     if #names == 0 or recovery.holds_claims() or not roster.admit_caller() then return outcomes end
-    local claim_marked, start = plain.starter(names)
+    for row = 1, #claims do claims[row] = parsed[claims[row]] end
+    local claim_marked, start, save_starts = plain.starter(names, digests, claims)
+    local function full_way(row)
+        local claim = claims[row]
+        return steps.for_job(names[row], claim_fully, digests[row], claim,
+            claim.lease and function() return start(row) end)
+    end
     for row = 1, #names do
         if budget.left <= 0 then break end
-        local name, digest, cursor, next, intent = arguments.take(ROW)
-        local lease = text.numbers[intent] and intent
-        outcomes[row] = lease and claim_marked(row, digest, cursor, next, lease) or
-            steps.for_job(name, claim, digest, cursors.parse(cursor), cursors.parse(next), intent,
-                lease and function() return start(row, cursor, next, lease) end)
+        outcomes[row] = claim_marked(row) or full_way(row)
     end
+    save_starts()
     return outcomes
 end
 

@@ -1,8 +1,8 @@
 -- The short way to record the end of a run, for plain jobs (see lib/plain.lua): what node/finish.lua does for a
 -- run that succeeded before the job's next firing, and whose output is short and comes whole.
 --
--- Arguments: those of node_request and receipts.once; then rows of: job, run id, final record, end, keep_runs,
---   output.
+-- Arguments: those of node_request and receipts.once; then columns of: jobs, run ids, final records, outputs and
+--   endings. An ending is "<end> <duration> <keep_runs>".
 -- Outcomes, for each row:
 --   0    it has its record
 --   -1   nothing was done: the job is no longer plain, the run has lost its lease, or the output does not fit with
@@ -23,77 +23,83 @@ local tallies = require 'lib.tallies'
 local text = require 'lib.text'
 local writes = require 'lib.writes'
 
-local ROW, RECORDED, NOT_PLAIN = 6, 0, -1
+local RECORDED, NOT_PLAIN = 0, -1
+-- The length of a digest and " 0".
+local SHORT_MARK = 18
+local find, sub, number = string.find, string.sub, text.numbers
 
-local TIME_DIGITS = 13
-local find, sub, number, digits = string.find, string.sub, text.numbers, text.written
-local add_list = writes.add_list
+local parsed = text.remembering(function(words)
+    local finished_at, duration, keep = string.match(words, '(%d+) (%d+) (%d+)')
+    local exactness, most = history_limit.trimming(number[keep])
+    return {
+        finished_at = finished_at, keep = keep, exactness = exactness, most = text.written[most],
+        tallied = tallies.with_success[number[duration]],
+    }
+end)
 
-local function duration_of(record, finished_at)
-    local _, before = find(record, '"started_at":', 1, true)
-    local duration = number[finished_at] - number[sub(record, before + 1, before + TIME_DIGITS)]
-    return duration > 0 and duration or 0
-end
-
--- How many successes a job with this keep_runs may hold, as text, and how long each entry may be.
-local kept = text.remembering(function(keep) return text.digits(history_limit.successes(number[keep])) end)
+-- How long a record and its output may be, for a job with this keep_runs.
 local room = text.remembering(function(keep)
     return writes.has_room(clock.now) and short_outputs.room(number[keep]) or 0
 end)
 
--- 0 for a job that has none; see jobs.mark_plain.
-local function overdue_after(mark)
-    local space = find(mark, ' ', 1, true)
-    return space and number[sub(mark, space + 1)] or 0
+-- What these rows write under each job's own keys.
+local function store(rows, names, records, outputs, endings)
+    local job_key, runs_key = keys.job(''), keys.runs('')
+    writes.add_each('HSET', #rows, function(i)
+        local row = rows[i]
+        local key, finished_at = job_key .. names[row], endings[row].finished_at
+        if outputs[row] == '' then return key, 'last', records[row], 'succeeded_at', finished_at end
+        return key, 'last', records[row], 'succeeded_at', finished_at, 'prints', '1'
+    end)
+    writes.add_each('XADD', #rows, function(i)
+        local row = rows[i]
+        local key, ending, output = runs_key .. names[row], endings[row], outputs[row]
+        if output == '' then return key, 'MAXLEN', ending.exactness, ending.most, '*', 'run', records[row] end
+        return key, 'MAXLEN', ending.exactness, ending.most, '*', 'run', records[row], 'output', output
+    end)
 end
 
--- Plans what a success writes under the job's own keys, and gives true; or false, if it must go the full way.
-local function store(name, mark, record, finished_at, keep, output)
-    local job_key, patience = keys.job(name), overdue_after(mark)
-    if output ~= '' and #record + #output > room[keep] then return false end
-
-    local most = kept[keep]
-    if output == '' then
-        add_list({ 'HSET', job_key, 'last', record, 'succeeded_at', finished_at })
-        add_list({ 'XADD', keys.runs(name), 'MAXLEN', most, '*', 'run', record })
-    else
-        add_list({ 'HSET', job_key, 'last', record, 'succeeded_at', finished_at, 'prints', '1' })
-        add_list({ 'XADD', keys.runs(name), 'MAXLEN', most, '*', 'run', record, 'output', output })
-    end
-    if patience > 0 then writes.gather('ZADD', keys.overdue, digits[number[finished_at] + patience], name) end
-    return true
+-- A mark may end with the job's overdue_after; see jobs.mark_plain.
+local function expect_success(name, mark, finished_at)
+    local space = find(mark, ' ', 1, true)
+    local patience = space and number[sub(mark, space + 1)] or 0
+    if patience > 0 then writes.gather('ZADD', keys.overdue, text.written[number[finished_at] + patience], name) end
 end
 
 local function succeed_rows()
-    local names, lease_keys, outcomes = arguments.first_column(ROW), {}, {}
-    for row = 1, #names do lease_keys[row] = keys.lease(names[row]) end
+    local names, ids, records, outputs, endings = arguments.columns(5)
+    local lease_keys = text.prefixed(keys.lease(''), names)
     local marks = commands.call('HMGET', keys.plain, unpack(names))
     local leases = commands.call('MGET', unpack(lease_keys))
     local lines = commands.call('HMGET', keys.tallies, unpack(names))
 
-    local freed, ended, lasts = { 'DEL' }, { 'HDEL', keys.running(caller.holder) }, { 'HSET', keys.last(caller.name) }
-    local tallied, count = { 'HSET', keys.tallies }, 0
+    local outcomes, rows, count, freed, ended, lasts, tallied = {}, {}, 0, {}, {}, {}, {}
     for row = 1, #names do
-        local name, id, record, finished_at, keep, output = arguments.take(ROW)
+        local name, id, record, output, mark = names[row], ids[row], records[row], outputs[row], marks[row]
+        local ending, line = parsed[endings[row]], lines[row] or ''
         -- A lease begins with its fencing token, which here is the run's id.
         local has_lease = leases[row] and find(leases[row], id, 1, true) == 1
-        if has_lease and marks[row] and store(name, marks[row], record, finished_at, keep, output) then
+        if has_lease and mark and (output == '' or #record + #output <= room[ending.keep]) then
             count = count + 1
-            freed[count + 1], ended[count + 2], lasts[2 * count + 1], lasts[2 * count + 2] =
-                lease_keys[row], id, name, record
-            tallied[2 * count + 1] = name
-            tallied[2 * count + 2] = tallies.with_success(name, lines[row] or '', duration_of(record, finished_at))
-            feeds.job_changed_once(name)
-            outcomes[row] = RECORDED
+            outcomes[row], endings[row] = RECORDED, ending
+            rows[count], freed[count], ended[count] = row, lease_keys[row], id
+            lasts[2 * count - 1], lasts[2 * count] = name, record
+            tallied[2 * count - 1], tallied[2 * count] = name, ending.tallied(name, line)
+            if #mark > SHORT_MARK then expect_success(name, mark, ending.finished_at) end
         else
             outcomes[row] = NOT_PLAIN
         end
     end
-
     if count == 0 then return outcomes end
-    for _, write in ipairs({ freed, ended, lasts, tallied }) do add_list(write) end
+
+    store(rows, names, records, outputs, endings)
+    writes.add('DEL', unpack(freed))
+    writes.add('HDEL', keys.running(caller.holder), unpack(ended))
+    writes.add('HSET', keys.last(caller.name), unpack(lasts))
+    writes.add('HSET', keys.tallies, unpack(tallied))
     local orders = keys.orders(caller.holder)
-    if commands.call('EXISTS', orders) == 1 then writes.add('HDEL', orders, unpack(ended, 3)) end
+    if commands.call('EXISTS', orders) == 1 then writes.add('HDEL', orders, unpack(ended)) end
+    feeds.jobs_changed(names, rows)
     return outcomes
 end
 
