@@ -159,6 +159,7 @@ private:
 
     void connectJobs() {
         book.agenda().onEarlier = [this] { dispatcher.reconsider(); };
+        examiner.isHardPressed = [this] { return dispatcher.isHardPressed(); };
         dispatcher.onOutdated = [this](const EntryPtr& entry) { publisher.offerAgain(entry); };
     }
 

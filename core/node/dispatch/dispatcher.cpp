@@ -7,7 +7,7 @@
 namespace solocron::node {
 namespace {
 
-constexpr int mostClaims = 200;
+constexpr int mostClaims = 256;
 constexpr int bytesAClaim = 128;
 
 /// A node whose reports fall this far behind starts nothing more.
@@ -22,6 +22,11 @@ constexpr int mostCommands = 40;
 constexpr int leastBehind = 8;
 constexpr int batchesForATrickle = 12;
 constexpr int mostBehind = 50;
+
+/// A node that claims this late is hard pressed for a while. The time that it has left may be what other nodes
+/// need for their timely claims, so it catches up in small batches, between which Redis serves theirs.
+constexpr Duration pressingLateness = 400ms;
+constexpr Duration pressedFor = 2s;
 
 /// A full node waits this long for a slot before it claims its firings for the queue.
 constexpr Duration patienceForSlot = 200ms;
@@ -165,7 +170,7 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
         gatherBehind(batch, leastBehind, now);
     }
     gatherTimely(batch, now);
-    gatherBehind(batch, mostBehind, now);
+    gatherBehind(batch, isHardPressed() ? leastBehind : mostBehind, now);
     if (batch.claims.empty()) {
         return {};
     }
@@ -180,6 +185,7 @@ void Dispatcher::gatherTimely(Gathering& batch, Instant now) {
         }
         if (const auto claim = onlyClaimFor(entry->job(), *entry->cursor(), now)) {
             batch.add(entry, {&*claim, 1});
+            pressedUntil_ = now - claim->cursor > pressingLateness ? now + pressedFor : pressedUntil_;
         } else {
             entry->fellBehind();
             behind_.push_back(entry);

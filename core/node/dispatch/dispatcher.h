@@ -29,6 +29,8 @@ public:
     void freeUnstartedRuns();
     /// No claim's fate is unknown, and no stray run is left.
     bool isSettled() const { return !unanswered_ && !mayHaveStrays_; }
+    /// Its timely claims have lately had to wait, so Redis has little time for other work.
+    bool isHardPressed() const { return link_.now() < pressedUntil_; }
 
 private:
     struct Batch {
@@ -59,6 +61,7 @@ private:
     /// Jobs with more than one firing due, which are off the agenda until their turn.
     std::deque<EntryPtr> behind_;
     int batchesToTrickle_ = 0;
+    Instant pressedUntil_;
     QHash<QString, Instant> queues_;
     QSet<QString> wokenFor_;
     Instant lastWokenTakeAt_;

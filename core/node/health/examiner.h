@@ -14,6 +14,9 @@ public:
     /// It waits while `isSettled` is false.
     Examiner(Link& link, const Runs& runs, const std::function<bool()>& isSettled);
 
+    /// While it is true, claims need Redis's time more.
+    std::function<bool()> isHardPressed;
+
     /// Call it with each heartbeat.
     void observe(bool isDue);
 

@@ -3,11 +3,12 @@
 namespace solocron::node {
 namespace {
 
-/// When many firings are due together, recording the first successes would delay the last claims.
+/// When many firings are due together, recording the first successes would delay the last claims. Those that
+/// wait also share a script.
 constexpr qsizetype burstSize = 20;
 constexpr Duration burstLength = 30ms;
 
-constexpr size_t mostEndsAtOnce = 300;
+constexpr size_t mostEndsAtOnce = 512;
 
 } // namespace
 
@@ -41,10 +42,18 @@ void Reporter::ended(const HeldPtr& held, run::Result result) {
 }
 
 void Reporter::enqueue(Ended ended) {
-    const store::Ending& ending = ended_.emplace_back(std::move(ended)).ending;
+    const store::Ending& ending = ended.ending;
     const bool canWait = runs_.all().size() > burstSize && ending.isPlain() &&
                          ending.finishedAt + 2 * burstLength < *ending.plainUntil;
-    duty_.runAt(BootClock::now() + (canWait ? burstLength : 0ms));
+    ended.reportBy = BootClock::now() + (canWait ? burstLength : 0ms);
+    duty_.runAt(ended_.emplace_back(std::move(ended)).reportBy);
+}
+
+BootTime Reporter::nextReportAt() const {
+    if (unanswered_ || ended_.size() >= mostEndsAtOnce) {
+        return {};
+    }
+    return std::ranges::min_element(ended_, {}, &Ended::reportBy)->reportBy;
 }
 
 size_t Reporter::arrangeBatch() {
@@ -68,7 +77,7 @@ store::FinishRequest Reporter::nextRequest() {
     store::FinishRequest request(unanswered_->numbering);
     size_t length = 0;
     for (qsizetype room = link_.session.batchBytes(); length < unanswered_->length && room > 0; ++length) {
-        auto& [held, ending, output] = ended_[length];
+        auto& [held, ending, output, reportBy] = ended_[length];
         if (ending.printed > 0) {
             output = output_.shortRest(held->run.id, roomForOutput);
         }
@@ -83,7 +92,7 @@ store::FinishRequest Reporter::nextRequest() {
 }
 
 Task<> Reporter::reportEnds() {
-    while (!ended_.empty() && link_.phase.isJoined()) {
+    while (!ended_.empty() && link_.phase.isJoined() && nextReportAt() <= BootClock::now()) {
         const store::FinishRequest request = nextRequest();
         const std::vector<store::Reported> outcomes = co_await request.send(&link_.session);
         unanswered_.reset();
@@ -92,7 +101,7 @@ Task<> Reporter::reportEnds() {
         }
     }
     if (!ended_.empty()) {
-        duty_.runSoon();
+        duty_.runAt(nextReportAt());
     }
 }
 
@@ -101,6 +110,7 @@ void Reporter::acknowledge(store::Reported reported) {
     ended_.pop_front();
     if (reported == store::Reported::NotPlain) {
         ended.ending.plainUntil.reset();
+        ended.reportBy = {};
         ended_.push_back(std::move(ended));
         return;
     }

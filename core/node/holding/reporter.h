@@ -26,6 +26,7 @@ private:
         store::Ending ending;
         /// What went with it in the latest request.
         store::OutputPieces output;
+        BootTime reportBy;
     };
 
     /// The request under way, which is for the first ended runs.
@@ -35,6 +36,8 @@ private:
     };
 
     void enqueue(Ended ended);
+    /// Some run must have ended.
+    BootTime nextReportAt() const;
     Task<> reportEnds();
     /// Brings runs that can share a request to the front, and says how many.
     size_t arrangeBatch();
