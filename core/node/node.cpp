@@ -143,10 +143,7 @@ private:
             pinger.ended(*held, result.outcome);
             reporter.ended(held, std::move(result));
             link.waiters.wakeAll();
-            // The node was full. A request takes the descriptors of two commands.
-            if (runs.freeSlots() <= 2) {
-                dispatcher.reconsider();
-            }
+            dispatcher.slotFreed();
         };
         runs.onRoomChanged = [this] {
             dispatcher.reconsider();

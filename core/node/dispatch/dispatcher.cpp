@@ -93,11 +93,18 @@ int Dispatcher::freeSlots() const {
     return runs_.all().size() - runs_.going() < mostUnrecorded ? runs_.freeSlots() : 0;
 }
 
+void Dispatcher::slotFreed() {
+    if (wasFull_) {
+        reconsider();
+    }
+}
+
 void Dispatcher::setAlarm() {
+    wasFull_ = freeSlots() <= 0;
     if (const auto due = firingsDueAt()) {
         duty_.runAt(*due);
     }
-    if (!queues_.isEmpty() && freeSlots() > 0) {
+    if (!queues_.isEmpty() && !wasFull_) {
         duty_.runAt(link_.when(*std::ranges::min_element(queues_)));
     }
 }
@@ -107,7 +114,7 @@ std::optional<BootTime> Dispatcher::firingsDueAt() const {
     if (!due) {
         return {};
     }
-    return freeSlots() > 0 ? link_.when(*due) : std::max(link_.when(*due), lastGrantAt_ + patienceForSlot);
+    return wasFull_ ? std::max(link_.when(*due), lastGrantAt_ + patienceForSlot) : link_.when(*due);
 }
 
 Task<> Dispatcher::dispatch() {

@@ -21,6 +21,8 @@ public:
 
     /// Call it when the agenda, the free slots or the right to claim has changed.
     void reconsider();
+    /// The same for a run's end, which matters only to a node that was full.
+    void slotFreed();
     /// With no time, Redis has woken this node for the job.
     void lookAtQueue(const QString& job, Instant when);
     /// Redis may show runs as this node's that it does not hold.
@@ -66,6 +68,8 @@ private:
     QSet<QString> wokenFor_;
     Instant lastWokenTakeAt_;
     bool isQueuesTurn_ = false;
+    /// When the alarm was last set.
+    bool wasFull_ = false;
     bool mayHaveStrays_ = false;
     bool areStraysUnstarted_ = false;
     BootTime lastGrantAt_;
