@@ -7,6 +7,7 @@
 namespace solocron::node {
 namespace {
 
+/// As many as a node has slots by default.
 constexpr int mostClaims = 256;
 constexpr int bytesAClaim = 128;
 
@@ -23,8 +24,8 @@ constexpr int leastBehind = 8;
 constexpr int batchesForATrickle = 12;
 constexpr int mostBehind = 50;
 
-/// A node that claims this late is hard pressed for a while. The time that it has left may be what other nodes
-/// need for their timely claims, so it catches up in small batches, between which Redis serves theirs.
+/// A node that claims this late is hard pressed for a while. The time that it has left may be what other
+/// nodes need for their timely claims, so it catches up in small batches, between which Redis serves theirs.
 constexpr Duration pressingLateness = 400ms;
 constexpr Duration pressedFor = 2s;
 
@@ -38,6 +39,7 @@ constexpr Duration streamInterval = 10ms;
 
 struct Dispatcher::Gathering {
     int room;
+    int commands = 0;
     std::vector<store::Claim> claims;
     std::vector<EntryPtr> entries;
 
@@ -48,7 +50,8 @@ struct Dispatcher::Gathering {
         }
         claims.insert(claims.end(), more.begin(), more.end());
         entries.insert(entries.end(), more.size(), entry);
-        room -= entry->job()->command ? mostClaims / mostCommands : 1;
+        commands += entry->job()->command ? 1 : 0;
+        room = commands < mostCommands ? room - 1 : 0;
     }
 };
 

@@ -17,6 +17,7 @@ void Entry::reloaded(JobPtr job, CallbackPtr callback) {
 }
 
 void Entry::replaces(const Entry& older) {
+    turn_ = older.turn_;
     if (older.job_->scheduleDigest == job_->scheduleDigest) {
         furthestCursor_ = older.furthestCursor_;
     }

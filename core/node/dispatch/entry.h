@@ -20,8 +20,8 @@ public:
     const CallbackPtr& callback() const { return callback_; }
     bool labelsMatch() const { return labelsMatch_; }
     BootTime madeAt() const { return madeAt_; }
-    /// Its place among jobs that are due together. Older entries go first, so a flood of new jobs cannot crowd
-    /// them out. Offers keep the same order, so claims walk Redis's memory as it was laid out.
+    /// Its place among jobs that are due together. Older entries go first, so a flood of new jobs cannot
+    /// crowd them out. Offers keep the same order, so claims walk Redis's memory as it was laid out.
     quint64 turn() const { return turn_; }
     /// Redis has yet to say whether this definition is in force.
     bool needsOffer() const { return standing_ == Standing::Unoffered; }
@@ -40,7 +40,7 @@ public:
 
     /// The same digest may still mean another job, in the folder that its relative paths start from.
     void reloaded(JobPtr job, CallbackPtr callback);
-    /// Keeps what is known of the cursor, if the schedule is the same.
+    /// Takes its turn, and what is known of the cursor if the schedule is the same. Call it before any offer.
     void replaces(const Entry& older);
     /// The node no longer has this definition.
     void dropped();
@@ -94,7 +94,7 @@ private:
     void updateAgenda();
 
     Agenda& agenda_;
-    const quint64 turn_ = ++agenda_.lastTurn_;
+    quint64 turn_ = ++agenda_.lastTurn_;
     /// Only the agenda changes it.
     std::optional<Instant> placedAt_;
 

@@ -21,7 +21,8 @@ QString fingerprintText(quint64 sum) {
 
 void JobBook::replace(std::vector<JobPtr> jobs, const Callbacks& callbacks, const TextMap& labels,
                       const QSet<QString>& withheld) {
-    // New entries take their turns in the order in which Redis keeps equal cursors, where it moves them fastest.
+    // New entries take their turns in the order in which Redis keeps equal cursors, where it moves them
+    // fastest.
     std::ranges::sort(jobs, {}, &Job::name);
     QHash<QString, EntryPtr> old = std::exchange(entries_, {});
     entries_.reserve(qsizetype(jobs.size()));

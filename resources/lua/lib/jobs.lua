@@ -51,11 +51,12 @@ function jobs.load(name)
     return job
 end
 
--- See lib/plain.lua. For a job with `notify`, its overdue_after or 0 follows the digest. Release 0.1 then takes the
--- job for not plain, as it must.
+-- See lib/plain.lua. For a job with `notify`, a space and any overdue_after follow the digest. Release 0.1 then takes
+-- the job for not plain, as it must.
 function jobs.mark_plain(job)
     job.is_unmarked = nil
-    local mark = job.policy.notify and job.digest .. ' ' .. text.digits(job.policy.overdue_after or 0) or job.digest
+    local patience = job.policy.overdue_after and text.digits(job.policy.overdue_after) or ''
+    local mark = job.policy.notify and job.digest .. ' ' .. patience or job.digest
     writes.gather('HSET', keys.plain, job.name, mark)
 end
 

@@ -70,7 +70,7 @@ local function timed_counter(letter, duration)
 end
 
 -- For node/succeed.lua, which reads and writes `tallies` itself. For each duration, a function from a job and its
--- line to the line with one more such success. Jobs that are quick enough for this to matter mostly have the same lines.
+-- line to the line with one more such success. Jobs that are quick enough for this to matter mostly have equal lines.
 tallies.with_success = text.remembering(function(duration)
     local counter = timed_counter('s', duration)
     local one_more = text.remembering(function(line) return raised(line, counter, 1, duration) or false end)

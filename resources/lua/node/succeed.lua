@@ -24,8 +24,8 @@ local text = require 'lib.text'
 local writes = require 'lib.writes'
 
 local RECORDED, NOT_PLAIN = 0, -1
--- The length of a digest and " 0".
-local SHORT_MARK = 18
+-- Where a mark has the job's overdue_after, if it has one; see jobs.mark_plain.
+local PATIENCE_IN_MARK = 18
 local find, sub, number = string.find, string.sub, text.numbers
 
 local parsed = text.remembering(function(words)
@@ -59,10 +59,8 @@ local function store(rows, names, records, outputs, endings)
     end)
 end
 
--- A mark may end with the job's overdue_after; see jobs.mark_plain.
 local function expect_success(name, mark, finished_at)
-    local space = find(mark, ' ', 1, true)
-    local patience = space and number[sub(mark, space + 1)] or 0
+    local patience = number[sub(mark, PATIENCE_IN_MARK)]
     if patience > 0 then writes.gather('ZADD', keys.overdue, text.written[number[finished_at] + patience], name) end
 end
 
@@ -85,7 +83,7 @@ local function succeed_rows()
             rows[count], freed[count], ended[count] = row, lease_keys[row], id
             lasts[2 * count - 1], lasts[2 * count] = name, record
             tallied[2 * count - 1], tallied[2 * count] = name, ending.tallied(name, line)
-            if #mark > SHORT_MARK then expect_success(name, mark, ending.finished_at) end
+            if #mark >= PATIENCE_IN_MARK then expect_success(name, mark, ending.finished_at) end
         else
             outcomes[row] = NOT_PLAIN
         end

@@ -42,6 +42,23 @@ private Q_SLOTS:
         QVERIFY(book.isOffAgenda());
     }
 
+    void jobsDueTogetherGoOldestFirstAndThenByName() {
+        Book book;
+        book.load("schedule = '* * * * *'\n[jobs.z]\ncommand = 'x'\nschedule = '* * * * *'");
+        // A changed definition keeps its turn.
+        const QString keys = "]\ncommand = 'changed'\nschedule = '* * * * *'\n";
+        book.load("schedule = '* * * * *'\n[jobs.z" + keys + "[jobs.c" + keys + "[jobs.b" + keys);
+        for (const node::EntryPtr& entry : book.entries()) {
+            entry->offerAnswered({.isInForce = true, .rank = "1", .cursor = due}, due);
+            entry->setPreferred(true);
+        }
+        QString order;
+        while (const node::EntryPtr entry = book.agenda().takeDue(due)) {
+            order += entry->job()->name;
+        }
+        QCOMPARE(order, "azbc");
+    }
+
     void anotherNodesJobIsClaimedOnlyWhileItIsOverdue() {
         Book book;
         book.entry->setPreferred(false);

@@ -103,6 +103,20 @@ store::Grant Caller::start(const QString& name, Instant firing) {
     return claim(name, firing).grants.at(0);
 }
 
+std::vector<store::Grant> Caller::startAll(Instant firing) {
+    std::vector<store::Claim> claims;
+    claims.reserve(jobs.size());
+    for (const JobPtr& due : jobs) {
+        claims.push_back({due, firing, {firing, firing, 1}, true, due->schedule.next(firing)});
+    }
+    std::vector<store::Grant> grants;
+    grants.reserve(jobs.size());
+    for (const store::Verdict& verdict : claim(std::move(claims))) {
+        grants.push_back(verdict.grants.at(0));
+    }
+    return grants;
+}
+
 store::Verdict Caller::take(const QString& name, int freeSlots) {
     store::ClaimRequest request(claims_, freeSlots, std::vector<JobPtr>{job(name)});
     return blockOn(request.send(&session, 0)).at(0);
@@ -123,6 +137,17 @@ store::Reported Caller::report(const store::Grant& grant, Outcome outcome, const
     }
     request.add(known == jobs.end() ? Job() : **known, grant.run.id, ending, {{0, output}});
     return blockOn(request.send(&session)).at(0);
+}
+
+std::vector<store::Reported> Caller::succeed(const std::vector<store::Grant>& grants,
+                                             const QByteArray& output) {
+    store::FinishRequest request(finishes_.next());
+    const Instant now = blockOn(session.store().time());
+    for (const store::Grant& grant : grants) {
+        request.add(*job(grant.run.job), grant.run.id,
+                    {grant.record, Outcome::Succeeded, {}, 0, now, 0, output, grant.plainUntil});
+    }
+    return blockOn(request.send(&session));
 }
 
 store::Reported Caller::finish(store::Grant grant, Outcome outcome, const QByteArray& output) {

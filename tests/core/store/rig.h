@@ -58,10 +58,14 @@ public:
     store::Verdict claim(const QString& name, Instant firing, int freeSlots = 10);
     /// The same, where it must start.
     store::Grant start(const QString& name, Instant firing);
+    /// The firings of all its jobs at this time, with one call.
+    std::vector<store::Grant> startAll(Instant firing);
     store::Verdict take(const QString& name, int freeSlots = 10);
     bool renew(const store::Grant& grant, bool mayTakeBack = false);
     /// One call, which is node/succeed.lua where a node would use it.
     store::Reported report(const store::Grant& grant, Outcome outcome, const QByteArray& output = {});
+    /// One call of node/succeed.lua for all of them.
+    std::vector<store::Reported> succeed(const std::vector<store::Grant>& grants, const QByteArray& output);
     /// As many calls as it takes.
     store::Reported finish(store::Grant grant, Outcome outcome = Outcome::Succeeded,
                            const QByteArray& output = {});

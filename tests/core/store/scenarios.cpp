@@ -70,13 +70,26 @@ void finishLate(Rig& rig) {
     a.finish(grant, Outcome::Failed);
 }
 
-void succeedPlainly(Rig& rig) {
-    Caller& a = addBusyNode(rig);
-    a.finish(startFirst(rig, a, "plain"));
+/// Its jobs are known to be plain, and are due again.
+Caller& addPlainNode(Rig& rig) {
+    Caller& a = rig.add("a", {defined("one"), defined("two"), defined("three")});
+    rig.setTime(Rig::first);
+    a.succeed(a.startAll(Rig::first), {});
     rig.advance(10s);
-    const store::Grant grant = a.start("plain", rig.now());
+    return a;
+}
+
+void claimPlainly(Rig& rig) {
+    Caller& a = addPlainNode(rig);
     rig.save();
-    a.finish(grant);
+    a.startAll(rig.now());
+}
+
+void succeedPlainly(Rig& rig) {
+    Caller& a = addPlainNode(rig);
+    const std::vector<store::Grant> grants = a.startAll(rig.now());
+    rig.save();
+    a.succeed(grants, {});
 }
 
 void succeedWithOutput(Rig& rig) {
@@ -277,6 +290,7 @@ std::function<void(Rig&)> operating(const std::function<void(Rig&)>& act) {
 const std::vector<Scenario>& scenarios() {
     static const std::vector<Scenario> all{
         {"node/claim", "", claimOfEveryKind},
+        {"node/claim", "of plain jobs", claimPlainly},
         {"node/take", "", takeShards},
         {"node/finish", "a success", finishAs<Outcome::Succeeded>},
         {"node/finish", "a failure", finishAs<Outcome::Failed>},

@@ -108,6 +108,38 @@ private Q_SLOTS:
         QCOMPARE(scene.outputOf(grant.run), "later");
     }
 
+    void oneJobsTroubleLeavesTheRestOfItsBatchWhole() {
+        Rig rig;
+        Caller& a = rig.add("a", {defined("leaseless"), defined("odd"), defined("well")});
+        rig.setTime(Rig::first);
+        const std::vector<store::Grant> grants = a.startAll(Rig::first);
+        rig.call({"DEL", rig.keys().lease("leaseless")});
+        rig.call({"SET", rig.keys().runs("odd"), "no stream"});
+        QCOMPARE(a.succeed(grants, "printed"),
+                 std::vector({Reported::NotPlain, Reported::Done, Reported::Done}));
+        QCOMPARE(a.failures.size(), 1);
+        QVERIFY2(a.failures[0].contains(rig.keys().runs("odd")), qPrintable(a.failures[0]));
+        QCOMPARE(rig.outcomes("leaseless"), "");
+        QCOMPARE(rig.records("well").at(0).id, grants[2].run.id);
+        QVERIFY(!rig.exists(rig.keys().lease("odd")) && !rig.exists(rig.keys().lease("well")));
+    }
+
+    void aShareOfTheHistoryLimitIsKeptToWithinABlock() {
+        constexpr int share = 10;
+        constexpr int recordsInABlock = 25;
+        Rig rig;
+        Caller& a = rig.add("a", {defined("job")});
+        a.historyLimit = share << 10;
+        a.beat();
+        rig.setTime(Rig::first);
+        for (int runs = 1; runs <= 70; ++runs, rig.advance(10s)) {
+            a.finish(a.start("job", rig.now()));
+            const qint64 kept = rig.call({"XLEN", rig.keys().runs("job")}).number();
+            QVERIFY2(kept >= std::min(runs, share) && kept <= share + recordsInABlock,
+                     QByteArray::number(kept));
+        }
+    }
+
     void anAlertEndsWithTheNextSuccess() {
         Scene scene;
         // Release 0.1 takes a job for plain if its mark is its digest.
