@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include <map>
+#include <mutex>
 
 namespace solocron::store {
 namespace {
@@ -19,6 +20,9 @@ const QMap<QByteArray, QByteArray>& luaFiles() {
 class Bundle {
 public:
     explicit Bundle(const QByteArray& name) {
+        if (!luaFiles().contains(name)) {
+            throw std::out_of_range("no script is named " + name.toStdString());
+        }
         addImportsOf(name);
         append(name);
         script_.emplace(std::exchange(text_, {}));
@@ -60,15 +64,12 @@ private:
     std::optional<redis::Script> script_;
 };
 
+/// Made at its first use. Making all would take longer than most commands, or freeing a dead node's leases.
 const Bundle& bundle(const char* name) {
-    static const auto bundles = [] {
-        std::map<std::string, Bundle, std::less<>> all;
-        for (const QByteArray& each : scriptNames()) {
-            all.emplace(each.toStdString(), each);
-        }
-        return all;
-    }();
-    return bundles.at(name);
+    static std::mutex mutex;
+    static std::map<std::string, Bundle> bundles;
+    const std::lock_guard lock(mutex);
+    return bundles.try_emplace(name, name).first->second;
 }
 
 /// Scripts decline with "SOLOCRON <KIND> <message>".
