@@ -24,8 +24,9 @@ constexpr int leastBehind = 8;
 constexpr int batchesForATrickle = 12;
 constexpr int mostBehind = 50;
 
-/// A node that claims this late is hard pressed for a while. The time that it has left may be what other
-/// nodes need for their timely claims, so it catches up in small batches, between which Redis serves theirs.
+/// A node that is this late with a large batch is hard pressed for a while. The time that it has left may be
+/// what other nodes need for their timely claims, so it catches up in small batches, between which Redis
+/// serves theirs.
 constexpr Duration pressingLateness = 400ms;
 constexpr Duration pressedFor = 2s;
 
@@ -180,6 +181,9 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
         gatherBehind(batch, leastBehind, now);
     }
     gatherTimely(batch, now);
+    if (batch.claims.size() > mostClaims / 2 && now - batch.claims.back().cursor > pressingLateness) {
+        pressedUntil_ = BootClock::now() + pressedFor;
+    }
     gatherBehind(batch, isHardPressed() ? leastBehind : mostBehind, now);
     if (batch.claims.empty()) {
         return {};
@@ -195,7 +199,6 @@ void Dispatcher::gatherTimely(Gathering& batch, Instant now) {
         }
         if (const auto claim = onlyClaimFor(entry->job(), *entry->cursor(), now)) {
             batch.add(entry, {&*claim, 1});
-            pressedUntil_ = now - claim->cursor > pressingLateness ? now + pressedFor : pressedUntil_;
         } else {
             entry->fellBehind();
             behind_.push_back(entry);

@@ -31,8 +31,8 @@ public:
     void freeUnstartedRuns();
     /// No claim's fate is unknown, and no stray run is left.
     bool isSettled() const { return !unanswered_ && !mayHaveStrays_; }
-    /// Its timely claims have lately had to wait, so Redis has little time for other work.
-    bool isHardPressed() const { return link_.now() < pressedUntil_; }
+    /// It has lately had more timely claims than Redis could take at once, so other work should yield.
+    bool isHardPressed() const { return BootClock::now() < pressedUntil_; }
 
 private:
     struct Batch {
@@ -63,7 +63,7 @@ private:
     /// Jobs with more than one firing due, which are off the agenda until their turn.
     std::deque<EntryPtr> behind_;
     int batchesToTrickle_ = 0;
-    Instant pressedUntil_;
+    BootTime pressedUntil_;
     QHash<QString, Instant> queues_;
     QSet<QString> wokenFor_;
     Instant lastWokenTakeAt_;

@@ -64,7 +64,9 @@ void Publisher::offerOutdatedAgain() {
 void Publisher::offerAllAgain() {
     hasName_.reset();
     storedTable_.reset();
-    for (const EntryPtr& entry : book_.entries()) {
+    QList<EntryPtr> entries = book_.entries().values();
+    std::ranges::sort(entries, {}, &Entry::turn);
+    for (const EntryPtr& entry : std::as_const(entries)) {
         offerAgain(entry);
     }
 }

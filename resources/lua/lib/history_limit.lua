@@ -8,7 +8,9 @@ local meta = require 'lib.meta'
 
 local history_limit = {}
 
-local BYTES_A_RECORD, RECORDS_A_BLOCK = 256, 32
+local BYTES_A_RECORD = 256
+-- At most, with Redis's default stream-node-max-bytes.
+local RECORDS_A_BLOCK = 32
 
 -- How many successes all jobs together may have, and how many problems.
 function history_limit.records() return meta.history_limit() / 4 / BYTES_A_RECORD end
@@ -23,7 +25,7 @@ function history_limit.share()
     return share
 end
 
--- How many successes a job with this keep_runs may hold.
+-- How many successes a job with this keep_runs is sure to keep.
 function history_limit.successes(keep) return math.min(keep, history_limit.share()) end
 
 -- The two arguments of MAXLEN for a job's successes, of which `most`, by default its share, fit the limit. Redis frees

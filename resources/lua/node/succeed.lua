@@ -60,7 +60,7 @@ local function store(rows, names, records, outputs, endings)
 end
 
 local function expect_success(name, mark, finished_at)
-    local patience = number[sub(mark, PATIENCE_IN_MARK)]
+    local patience = number[sub(mark, PATIENCE_IN_MARK)] or 0
     if patience > 0 then writes.gather('ZADD', keys.overdue, text.written[number[finished_at] + patience], name) end
 end
 

@@ -115,6 +115,7 @@ private Q_SLOTS:
         const std::vector<store::Grant> grants = a.startAll(Rig::first);
         rig.call({"DEL", rig.keys().lease("leaseless")});
         rig.call({"SET", rig.keys().runs("odd"), "no stream"});
+        rig.call({"HSET", rig.keys().plain(), "odd", "a mark that a later release might write"});
         QCOMPARE(a.succeed(grants, "printed"),
                  std::vector({Reported::NotPlain, Reported::Done, Reported::Done}));
         QCOMPARE(a.failures.size(), 1);
