@@ -76,7 +76,7 @@ class Round:
             for kind in self._all.kinds
             for name in self._all.releases
         }
-        for step in (self._redis_time, self._light_loads, self._every_firing, self._peak, self._overload):
+        for step in (self._redis_time, self._light_loads, self._every_firing, self._saturation):
             for (name, kind), trial in trials.items():
                 step(name, kind, trial)
         for name in self._all.releases:
@@ -101,9 +101,11 @@ class Round:
                 row = Row(f"every firing started, {kind} jobs at {multiple:2} times BullMQ's peak", rounds_with_all)
                 self._add(row, name, partial(_started_percent, trial, round(multiple * self._bullmq_rate)))
 
-    def _peak(self, name: str, kind: str, trial: Trial) -> None:
+    def _saturation(self, name: str, kind: str, trial: Trial) -> None:
+        """Overload comes straight after the peak that it is a share of, since a host's speed drifts."""
         if "peak" in self._all.rows:
             self._add(_peak_row(kind), name, trial.peak)
+        self._overload(name, kind, trial)
 
     def _overload(self, name: str, kind: str, trial: Trial) -> None:
         if "overload" in self._all.rows:
