@@ -29,6 +29,7 @@ constexpr int mostBehind = 50;
 /// serves theirs.
 constexpr Duration pressingLateness = 400ms;
 constexpr Duration pressedFor = 2s;
+constexpr int mostBehindWhenPressed = 16;
 
 /// A full node waits this long for a slot before it claims its firings for the queue.
 constexpr Duration patienceForSlot = 200ms;
@@ -184,7 +185,7 @@ std::optional<Dispatcher::Batch> Dispatcher::firingsBatch(Instant now) {
     if (batch.claims.size() > mostClaims / 2 && now - batch.claims.back().cursor > pressingLateness) {
         pressedUntil_ = BootClock::now() + pressedFor;
     }
-    gatherBehind(batch, isHardPressed() ? leastBehind : mostBehind, now);
+    gatherBehind(batch, isHardPressed() ? mostBehindWhenPressed : mostBehind, now);
     if (batch.claims.empty()) {
         return {};
     }

@@ -10,7 +10,6 @@ constexpr int suspectsAStep = 100;
 constexpr int restsForEachWork = 9;
 /// On a slow link the time goes to waiting, not to work.
 constexpr Duration longestRest = 2s;
-constexpr Duration restWhenPressed = 1s;
 
 store::HealthVerdict verdictOf(const client::JobCase& jobCase) {
     const client::JobStatus& job = jobCase.job;
@@ -78,8 +77,8 @@ Task<> Examiner::step() {
         co_await store::examine(&link_.session, answering);
     }
     const BootTime now = BootClock::now();
-    restUntil_ = now + std::clamp<BootClock::duration>(restsForEachWork * (now - began),
-                                                       isHardPressed() ? restWhenPressed : 0ms, longestRest);
+    const auto rest = std::min<BootClock::duration>(restsForEachWork * (now - began), longestRest);
+    restUntil_ = now + (isHardPressed() ? longestRest : rest);
     if (suspects.areMoreDue || !asking.longRunning.isEmpty()) {
         duty_.runAt(restUntil_);
     }

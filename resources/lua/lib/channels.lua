@@ -25,10 +25,10 @@ function channels.owner(channel) return string.match(channel, '^([^/]*)/?(.*)$')
 
 function channels.for_pings(job) return job.name .. '/ping' end
 
--- A policy that release 0.1 stored lacks the events that have since joined the default.
+-- A policy that release 0.1 stored lacks the events that have since joined the default, which always had `missed`.
 local function events_of_only_target(job)
     local on = job.policy.notify
-    if on.stuck then return on end
+    if on.stuck or not on.missed then return on end
     local written = (text.decode_object(jobs.get(job, 'definition')) or {}).notify
     if type(written) ~= 'table' or written.on or written[1] then return on end
     local all = { stuck = true, unserved = true }
