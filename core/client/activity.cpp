@@ -11,7 +11,7 @@ QString Output::text() const {
 
 bool RunQuery::admits(const Run& run) const {
     const Instant begun = run.startedAt.value_or(std::min(run.scheduledAt, timeOf(run)));
-    return (outcomes.isEmpty() || outcomes.contains(run.outcome)) && (node.isEmpty() || run.node == node) &&
+    return wants(run.outcome) && (node.isEmpty() || run.node == node) &&
            (!since || !isFinal(run.outcome) || timeOf(run) >= *since) && (!until || begun <= *until);
 }
 

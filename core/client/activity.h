@@ -65,6 +65,7 @@ struct RunQuery {
     /// Whether to list the soonest delayed runs. They take at most half of a full listing that has others.
     bool withDelayed = true;
 
+    bool wants(Outcome outcome) const { return outcomes.isEmpty() || outcomes.contains(outcome); }
     /// Whether its outcome, times and node fit.
     bool admits(const Run& run) const;
 };

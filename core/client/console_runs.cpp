@@ -110,8 +110,7 @@ Task<Listing<Run>> Console::runListing(RunQuery query) {
     const int limit = std::min(query.limit, std::numeric_limits<int>::max() - 1);
     query.limit = limit + 1;
     std::vector<Run> delayed;
-    if (query.withDelayed && query.node.isEmpty() &&
-        (query.outcomes.isEmpty() || query.outcomes.contains(Outcome::Queued))) {
+    if (query.withDelayed && query.node.isEmpty() && query.wants(Outcome::Queued)) {
         delayed = co_await delayedRuns(query.jobs, query.until.value_or(Instant::max()), query.limit);
     }
     std::vector<Run> runs;

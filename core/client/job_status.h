@@ -49,6 +49,8 @@ struct JobStatus {
     /// Oldest first.
     std::vector<Run> running;
     qint64 queued = 0;
+    /// They are not among the queued ones until they are due.
+    bool hasDelayedRuns = false;
     std::optional<Run> last;
 
     Instant definedAt;

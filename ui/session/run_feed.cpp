@@ -41,7 +41,8 @@ void RunFeed::reload() {
         return;
     }
     loading_ = true;
-    queueChanged_ = false;
+    changedJobs_.clear();
+    jobsWithWaitingRuns_.clear();
     meanwhile_.clear();
     session_.ask(
         this, [query = *query_](client::Console& console) { return console.runs(query); },
@@ -60,6 +61,11 @@ void RunFeed::finishLoading(std::vector<Run> runs, const QString& problem) {
         return;
     }
     if (problem.isEmpty()) {
+        for (const Run& run : runs) {
+            if (run.outcome == Outcome::Queued) {
+                jobsWithWaitingRuns_ += run.job;
+            }
+        }
         // What is newer than the reading joins it first, so that a selected row is never dropped.
         for (const Run& run : meanwhile_) {
             if (const Run* shown = model_.find(run.id)) {
@@ -79,11 +85,19 @@ void RunFeed::take(const client::Update& update) {
         meanwhile_.insert(meanwhile_.end(), update.runs.begin(), update.runs.end());
     }
     add(update.runs);
-    for (const client::JobStatus& job : update.jobs) {
-        const client::JobStatus* before = session_.jobs().find(job.name);
-        queueChanged_ |= before != nullptr && before->queued != job.queued && covers(job.name);
+    if (query_->wants(Outcome::Queued)) {
+        followWaitingRuns(update.jobs);
     }
-    if (queueChanged_ && !loading_ && BootClock::now() >= nextQueueReading_) {
+}
+
+void RunFeed::followWaitingRuns(const std::vector<client::JobStatus>& changed) {
+    for (const client::JobStatus& job : changed) {
+        changedJobs_ += job.name;
+        if (covers(job.name) && (job.queued > 0 || (job.hasDelayedRuns && query_->withDelayed))) {
+            jobsWithWaitingRuns_ += job.name;
+        }
+    }
+    if (!loading_ && BootClock::now() >= nextQueueReading_ && changedJobs_.intersects(jobsWithWaitingRuns_)) {
         reload();
     }
 }
@@ -120,7 +134,7 @@ void RunFeed::trim() {
 }
 
 bool RunFeed::matches(const Run& run) const {
-    return covers(run.job) && (query_->outcomes.isEmpty() || query_->outcomes.contains(run.outcome)) &&
+    return covers(run.job) && query_->wants(run.outcome) &&
            !(query_->since && run.finishedAt && run.finishedAt < query_->since) &&
            !(query_->until && startOf(run) > query_->until);
 }

@@ -28,6 +28,7 @@ private:
     void reload();
     void finishLoading(std::vector<Run> runs, const QString& problem);
     void take(const client::Update& update);
+    void followWaitingRuns(const std::vector<client::JobStatus>& changed);
     void add(const std::vector<Run>& runs);
     void trim();
     bool covers(const QString& job) const { return jobs_.isEmpty() || jobs_.contains(job); }
@@ -40,9 +41,11 @@ private:
     /// What arrived while a reading was under way, and may be newer than it.
     std::vector<Run> meanwhile_;
     QString problem_;
-    /// Queued runs are not announced, so they are read again when a job's count of them changes.
+    /// Queued and delayed runs are not announced, and one may take another's place in the same count. So the
+    /// records are read again once a job is in both of these sets, which each reading starts afresh.
+    QSet<QString> changedJobs_;
+    QSet<QString> jobsWithWaitingRuns_;
     BootTime nextQueueReading_;
-    bool queueChanged_ = false;
     bool loading_ = false;
     bool superseded_ = false;
 };

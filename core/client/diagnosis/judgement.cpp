@@ -140,6 +140,7 @@ JobStatus statusFrom(const store::JobRecord& record, const JobStatus* earlier) {
                   .digest = record.digest,
                   .nextAt = record.cursor,
                   .queued = record.queued,
+                  .hasDelayedRuns = record.delayedAt.has_value(),
                   .last = record.last,
                   .definedAt = record.definedAt,
                   .succeededAt = record.succeededAt,

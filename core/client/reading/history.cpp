@@ -17,7 +17,7 @@ namespace {
 constexpr int largestHistoryPage = 1000;
 
 std::vector<StreamWalk> walksFor(const store::Keys& keys, const RunQuery& query) {
-    const bool successes = query.outcomes.isEmpty() || query.outcomes.contains(Outcome::Succeeded);
+    const bool successes = query.wants(Outcome::Succeeded);
     const bool problems =
         query.outcomes.isEmpty() || std::ranges::any_of(query.outcomes, [](Outcome outcome) {
             return isFinal(outcome) && outcome != Outcome::Succeeded;
