@@ -2,6 +2,7 @@
 
 #include <QFileInfo>
 #include <QMap>
+#include <QTemporaryDir>
 
 namespace solocron::test {
 namespace {
@@ -9,6 +10,17 @@ namespace {
 QMap<QString, SuiteFactory>& suites() {
     static QMap<QString, SuiteFactory> all;
     return all;
+}
+
+/// No test may reach a Redis that the person running it has configured. An empty config file hides the one in
+/// /etc.
+void hideOwnSettings() {
+    static const QTemporaryDir home;
+    QDir(home.path()).mkdir("solocron");
+    QFile(home.filePath("solocron/config.toml")).open(QIODevice::WriteOnly);
+    qputenv("XDG_CONFIG_HOME", home.path().toUtf8());
+    qunsetenv("SOLOCRON_REDIS_URL");
+    qunsetenv("SOLOCRON_NAMESPACE");
 }
 
 ApplicationFactory applicationFactory = [](int& argc, char** argv) {
@@ -31,9 +43,7 @@ bool useApplication(ApplicationFactory factory) noexcept {
 
 int main(int argc, char** argv) {
     using namespace solocron::test;
-    // No test may reach a Redis that the person running it has configured.
-    qunsetenv("SOLOCRON_REDIS_URL");
-    qunsetenv("SOLOCRON_NAMESPACE");
+    hideOwnSettings();
     const auto application = applicationFactory(argc, argv);
     QStringList arguments = QCoreApplication::arguments();
     const SuiteFactory factory = suites().value(arguments.value(1));
