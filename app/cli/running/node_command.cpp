@@ -81,8 +81,7 @@ QString occupiedCgroup(const QString& named) {
     }
 }
 
-node::Options nodeOptions(const NodeFlags& flags) {
-    const client::Connection connection = requireConnection(flags.connection);
+node::Options nodeOptions(const NodeFlags& flags, const client::Connection& connection) {
     node::Options options = flags.options;
     options.redis = connection.redis;
     options.space = connection.space;
@@ -177,7 +176,7 @@ void runNode(const NodeFlags& flags) {
                     .format = flags.logFormat == "json" ? log::Format::Json : log::Format::Text});
     qInstallMessageHandler(log::qtMessage);
     const log::Background background;
-    const node::Options options = nodeOptions(flags);
+    const node::Options options = nodeOptions(flags, requireConnection(flags.connection));
     // Runs raise the soft limit when they need to, but a low one may not even hold the node.
     run::allowDescriptors(512);
     NodeProgram(options, flags.jobs).run();
@@ -221,7 +220,7 @@ node::Options workerOptions(NodeFlags flags, const QStringList& arguments) {
     log::configure({.threshold = flags.logLevel == "info" ? log::Level::Info : log::Level::Warning,
                     .format = log::Format::Json});
     flags.cgroup = "none";
-    return nodeOptions(flags);
+    return nodeOptions(flags, requireConnection(flags.connection, "set url in the application"));
 }
 
 void runWorker(const NodeFlags& flags) {

@@ -111,12 +111,12 @@ void addConnectionOptions(CLI::App& command, client::Connection& given) {
     add("--proxy", "URL", redis.proxy, "socks5://host:port");
 }
 
-client::Connection requireConnection(const client::Connection& given) {
+client::Connection requireConnection(const client::Connection& given, const QString& howToGiveUrl) {
     client::Connection connection = client::resolveConnection(given);
     if (connection.redis.url.isEmpty()) {
-        throw InputError(
-            "no Redis is given: pass --redis URL, set SOLOCRON_REDIS_URL, or put redis = \"URL\" in "
-            "solocron/config.toml; --redis local starts a private one on this computer");
+        throw InputError("no Redis is given: " + howToGiveUrl +
+                         ", set SOLOCRON_REDIS_URL, or put redis = \"URL\" in solocron/config.toml; the URL "
+                         "\"local\" starts a private one on this computer");
     }
     return connection;
 }

@@ -42,7 +42,9 @@ CLI::Option* addJsonFlag(CLI::App& command, bool& target);
 /// --redis, --namespace and the options beside them.
 void addConnectionOptions(CLI::App& command, client::Connection& given);
 
-/// The flags, else the environment, else the config file. Throws InputError if none names a Redis.
-client::Connection requireConnection(const client::Connection& given);
+/// The flags, else the environment, else the config file. If none names a Redis, throws an InputError whose
+/// first advice is `howToGiveUrl`.
+client::Connection requireConnection(const client::Connection& given,
+                                     const QString& howToGiveUrl = "pass --redis URL");
 
 } // namespace solocron::cli

@@ -91,6 +91,7 @@ private Q_SLOTS:
             R"({"arguments":["--slots","redis:/)"
             R"(/:secret@x"]})",
             "--slots: a URL is no value");
+        row(work(), R"({"arguments":[]})", "no Redis is given: set url in the application");
         row(work(), R"({"session":"mine"})", "session is not one");
     }
 
