@@ -47,6 +47,12 @@ void JobBook::replace(std::vector<JobPtr> jobs, const Callbacks& callbacks, cons
     fingerprint_ = fingerprintText(sumOfHashes_);
 }
 
+QList<EntryPtr> JobBook::entriesByTurn() const {
+    QList<EntryPtr> entries = entries_.values();
+    std::ranges::sort(entries, {}, &Entry::turn);
+    return entries;
+}
+
 void JobBook::add(const EntryPtr& entry) {
     const Job& job = *entry->job();
     entries_.insert(job.name, entry);

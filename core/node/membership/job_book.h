@@ -17,6 +17,8 @@ public:
                  const QSet<QString>& withheld = {});
 
     const QHash<QString, EntryPtr>& entries() const { return entries_; }
+    /// In the order in which they are claimed when due together.
+    QList<EntryPtr> entriesByTurn() const;
     EntryPtr find(const QString& name) const { return entries_.value(name); }
     const store::JobTable& table() const { return table_; }
     const QString& fingerprint() const { return fingerprint_; }

@@ -37,12 +37,11 @@ bool Publisher::isTableStale() const {
 
 void Publisher::jobsChanged() {
     unoffered_.clear();
-    for (const EntryPtr& entry : book_.entries()) {
+    for (const EntryPtr& entry : book_.entriesByTurn()) {
         if (entry->needsOffer()) {
             unoffered_.push_back(entry);
         }
     }
-    std::ranges::sort(unoffered_, {}, &Entry::turn);
     duty_.runSoon();
 }
 
@@ -64,9 +63,7 @@ void Publisher::offerOutdatedAgain() {
 void Publisher::offerAllAgain() {
     hasName_.reset();
     storedTable_.reset();
-    QList<EntryPtr> entries = book_.entries().values();
-    std::ranges::sort(entries, {}, &Entry::turn);
-    for (const EntryPtr& entry : std::as_const(entries)) {
+    for (const EntryPtr& entry : book_.entriesByTurn()) {
         offerAgain(entry);
     }
 }

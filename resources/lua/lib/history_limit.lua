@@ -25,13 +25,13 @@ function history_limit.share()
     return share
 end
 
--- How many successes a job with this keep_runs is sure to keep.
-function history_limit.successes(keep) return math.min(keep, history_limit.share()) end
+-- How many successes a job with this keep_runs is sure to keep, if `most`, by default its share, fit the limit.
+function history_limit.successes(keep, most) return math.min(keep, most or history_limit.share()) end
 
--- The two arguments of MAXLEN for a job's successes, of which `most`, by default its share, fit the limit. Redis frees
--- entries only by the block, so an exact cut costs time and saves no memory. It is only for keep_runs.
+-- The two arguments of MAXLEN for those successes. Redis frees entries only by the block, so an exact cut costs time
+-- and saves no memory. It is only for keep_runs.
 function history_limit.trimming(keep, most)
-    most = math.min(keep, most or history_limit.share())
+    most = history_limit.successes(keep, most)
     return most + RECORDS_A_BLOCK <= keep and '~' or '=', most
 end
 

@@ -15,8 +15,7 @@ local values, key_of = {}, {}
 
 -- Reads a batch of leases with one command. What this script has done to any of them stands.
 function leases.preload(names)
-    local list, lease_key = {}, keys.lease
-    for i = 1, #names do list[i] = lease_key(names[i]) end
+    local list = text.prefixed(keys.lease(''), names)
     local found = commands.call('MGET', unpack(list))
     for i = 1, #names do
         local name = names[i]

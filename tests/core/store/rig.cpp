@@ -15,6 +15,10 @@ const QByteArray copyDatabase = R"(
 redis.call('SELECT', ARGV[2]) redis.call('FLUSHDB') redis.call('SELECT', ARGV[1])
 for _, key in ipairs(redis.call('KEYS', '*')) do redis.call('COPY', key, key, 'DB', ARGV[2]) end)";
 
+store::Claim claimToRun(const JobPtr& due, Instant firing) {
+    return {due, firing, {firing, firing, 1}, true, due->schedule.next(firing)};
+}
+
 } // namespace
 
 JobPtr defined(const QString& name, const QString& keys, const QString& schedule) {
@@ -95,8 +99,7 @@ std::vector<store::Verdict> Caller::claim(std::vector<store::Claim> claims, int 
 }
 
 store::Verdict Caller::claim(const QString& name, Instant firing, int freeSlots) {
-    const JobPtr due = job(name);
-    return claim({{due, firing, {firing, firing, 1}, true, due->schedule.next(firing)}}, freeSlots).at(0);
+    return claim({claimToRun(job(name), firing)}, freeSlots).at(0);
 }
 
 store::Grant Caller::start(const QString& name, Instant firing) {
@@ -107,7 +110,7 @@ std::vector<store::Grant> Caller::startAll(Instant firing) {
     std::vector<store::Claim> claims;
     claims.reserve(jobs.size());
     for (const JobPtr& due : jobs) {
-        claims.push_back({due, firing, {firing, firing, 1}, true, due->schedule.next(firing)});
+        claims.push_back(claimToRun(due, firing));
     }
     std::vector<store::Grant> grants;
     grants.reserve(jobs.size());
