@@ -8,13 +8,21 @@
 #include <QComboBox>
 
 namespace solocron::ui {
+namespace {
 
-PauseDialog::PauseDialog(QWidget* parent, const QString& subject,
+/// A cancel of everything leaves the delayed runs that are not yet due.
+QString offerToCancel(const QStringList& jobs) {
+    return jobs.contains(client::everyJob) ? "Also &cancel running and queued runs"
+                                           : "Also &cancel running, queued and delayed runs";
+}
+
+} // namespace
+
+PauseDialog::PauseDialog(QWidget* parent, const QStringList& jobs,
                          std::function<void(const PauseRequest&)> proceed)
-    : Dialog(parent, "Pause " + subject, "Pause"), reason_(named(new QLineEdit, "reason")),
+    : Dialog(parent, "Pause " + subjectOf(jobs), "Pause"), reason_(named(new QLineEdit, "reason")),
       length_(named(new QComboBox, "length")),
-      cancel_(named(new QCheckBox("Also &cancel running and queued runs"), "cancelRuns")),
-      proceed_(std::move(proceed)) {
+      cancel_(named(new QCheckBox(offerToCancel(jobs)), "cancelRuns")), proceed_(std::move(proceed)) {
     reason_->setPlaceholderText("For whoever wonders why it is not running");
     reason_->setMaxLength(300);
     length_->setEditable(true);

@@ -11,8 +11,8 @@ namespace solocron::ui {
 
 class PauseDialog : public Dialog {
 public:
-    /// `subject` completes "Pause …".
-    PauseDialog(QWidget* parent, const QString& subject, std::function<void(const PauseRequest&)> proceed);
+    /// Jobs may be {client::everyJob}.
+    PauseDialog(QWidget* parent, const QStringList& jobs, std::function<void(const PauseRequest&)> proceed);
 
 private:
     void submit() override;

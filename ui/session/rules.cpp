@@ -108,8 +108,9 @@ Ruling Judge::onCancel() const {
         }
         ruling.refusal = "Select a job that is running on this node.";
     } else {
-        return forJobs([](const JobStatus& job) { return !job.running.empty() || job.queued > 0; },
-                       "Select something that is running or queued.");
+        return forJobs(
+            [](const JobStatus& job) { return !job.running.empty() || job.queued > 0 || job.hasDelayedRuns; },
+            "Select something that is running or queued.");
     }
     for (const Run& run : ruling.runs) {
         ruling.jobs.append(run.job);

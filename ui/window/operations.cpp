@@ -177,7 +177,7 @@ void Operations::cancel(const Ruling& ruling) {
 }
 
 void Operations::pause(const QStringList& jobs) {
-    auto* dialog = new PauseDialog(window_, subjectOf(jobs), [this, jobs](const PauseRequest& request) {
+    auto* dialog = new PauseDialog(window_, jobs, [this, jobs](const PauseRequest& request) {
         perform([=](Console& console) { return pauseJobs(&console, jobs, request); });
     });
     dialog->open();

@@ -56,7 +56,7 @@ void addPauseCommand(CLI::App& app) {
             "The whole namespace: a switch of its own, apart from each job's");
     addDuration(command, "--for", options->length, "End by itself after this long, as 90m");
     addBytes(command, "--reason", options->reason, "Shown in jobs, why and events")->type_name("TEXT");
-    addFlag(command, "--cancel", options->cancel, "Also end running runs, and drop queued ones");
+    addFlag(command, "--cancel", options->cancel, "Also end running runs, and drop queued and delayed ones");
     addFlag(command, "--force", options->force, "Even if it ends sooner than a pause that holds");
     runWithConsole(command, [options](Console& console) { pauseJobs(console, *options); });
 }

@@ -1,5 +1,7 @@
 #include "ui/window/one_node_suite.h"
 
+#include <QAbstractButton>
+
 namespace solocron::ui {
 
 using namespace test;
@@ -54,9 +56,30 @@ private Q_SLOTS:
         }
         EVENTUALLY(shownAsQueued().size() == tooManyForARecordEach);
 
-        blockOn(cluster_->operations().cancel("waiter", {}));
+        desk_->clickAction("cancel");
+        desk_->acceptDialog();
         EVENTUALLY(shownAsQueued().isEmpty());
         EVENTUALLY(desk_->table("history").model()->rowCount() == 1);
+        EVENTUALLY(!desk_->action("cancel").isEnabled());
+    }
+
+    void aPauseSaysWhenItsCancelDropsDelayedRuns() {
+        client::Console console({{.url = cluster_->url()}});
+        const Run run = blockOn(console.trigger("waiter", Demand{.in = 1h})).front();
+        desk_->selectJob("waiter");
+        EVENTUALLY(shownAsQueued() == QStringList{run.id});
+        const auto pauseAndCancel = [this](const QString& action) {
+            desk_->clickAction(action);
+            const QString offer = shown<QAbstractButton>(desk_->dialog(), "cancelRuns").text();
+            click(desk_->dialog(), "cancelRuns");
+            desk_->acceptDialog();
+            return offer;
+        };
+
+        QVERIFY(!pauseAndCancel("pauseAll").contains("delayed"));
+        desk_->awaitText("result", "Cancelled 0 runs");
+        QVERIFY(pauseAndCancel("pause").contains("delayed"));
+        desk_->awaitText("result", "Cancelled 1 run");
     }
 };
 

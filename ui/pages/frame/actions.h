@@ -53,8 +53,8 @@ public:
     QAction* const rerun =
         add(Operation::Rerun, Glyph::Again,
             {"rerun", "Run &again", "Ctrl+Shift+A", "Repeat this firing; the jobs after it follow"});
-    QAction* const cancel =
-        add(Operation::Cancel, Glyph::Stop, {"cancel", "&Cancel…", "Ctrl+K", "Stop running and queued runs"});
+    QAction* const cancel = add(Operation::Cancel, Glyph::Stop,
+                                {"cancel", "&Cancel…", "Ctrl+K", "Stop running and waiting runs"});
     QAction* const pause = add(Operation::Pause, Glyph::Pause,
                                {"pause", "&Pause…", "Ctrl+P", "Skip the job's firings for a while"});
     QAction* const resume =
