@@ -255,6 +255,33 @@ private Q_SLOTS:
         QCOMPARE(excuse(), "unaccounted/cursor_known_to_nobody");
     }
 
+    void theLastReleaseExcusesAGapOnlyInAnOverdueJobThatItHadJustReloaded() {
+        history_.eras[0][2] = passed(3, 3, "missed");
+        job().isReworded = true;
+        add({.type = "life", .kind = "b0", .subject = "b", .from = second(-9), .to = second(99)}).detail =
+            detail::lastRelease;
+        add({"fault", "reload", "b", second(4), second(4)});
+        add(loss(4.4)).since = second(1);
+        QCOMPARE(excuse(), "unaccounted/reload_beside_last_release");
+
+        const History excused = history_;
+        const auto event = [this](size_t index) -> Event& { return history_.events[index]; };
+        const std::vector<std::function<void()>> differences{
+            [&] { job().isReworded = false; },
+            [&] { event(2).detail.clear(); },
+            [&] { event(2).to = second(4.2); },
+            [&] { event(3).subject = "a"; },
+            [&] { event(3).kind = "redefine"; },
+            [&] { event(3).from = event(3).to = second(-5); },
+            [&] { event(4).cursor = second(5); },
+            [&] { event(3).from = event(3).to = event(4).from = event(4).to = second(3.5); }};
+        for (const auto& difference : differences) {
+            history_ = excused;
+            difference();
+            QCOMPARE(excuse(), "unaccounted");
+        }
+    }
+
     void aStepForwardExcusesOverlapOnlyIfItCouldEndTheLease() {
         job().lease = 2s;
         letRunsMeet();

@@ -10,6 +10,8 @@ constexpr Duration timeToReadQueues = 2500ms;
 constexpr Duration timeToReport = 3s;
 /// What nodes are given to recover from one loss and be ready for the next.
 constexpr Duration timeToRecover = 10s;
+/// What a node is given to read a changed file and scan its cursors again, though it may be frozen meanwhile.
+constexpr Duration timeToReload = 8s;
 /// A process is seen to be gone a little after it has signed off.
 constexpr Duration timeToExit = 300ms;
 /// What a thawed node is given to stop a request or a callback.
@@ -24,7 +26,7 @@ bool meets(const Event& event, Instant from, Instant to) {
 } // namespace
 
 Conditions::Conditions(const History& history)
-    : jobs_(history.jobs), redisTime_(history), losses_(history.all("loss")),
+    : jobs_(history.jobs), redisTime_(history), faults_(history.all("fault")), losses_(history.all("loss")),
       restarts_(history.all("restart")), impairments_(history.all("impaired")),
       recoveries_(history.all("recover")), refusals_(history.all("refusing")) {
     for (const Event& life : history.all("life")) {
@@ -122,6 +124,10 @@ QString Conditions::forPause(const Event& pause, const Start& start) const {
 
 QString Conditions::forGap(const QString& job, Instant firing) const {
     for (const Event& loss : losses_) {
+        const bool wasOverdue = loss.cursor <= firing && redisTime_.when(firing).earliest <= loss.from;
+        if (wasOverdue && wasReloadedByLastRelease(job, loss)) {
+            return "reload_beside_last_release";
+        }
         if (loss.since != Instant() || firing < loss.cursor) {
             continue;
         }
@@ -204,6 +210,20 @@ bool Conditions::wasNewcomerFirst(const Event& loss) const {
 bool Conditions::wasLastReleaseAlive(Instant from, Instant to) const {
     return std::ranges::any_of(lives_, [&](const Event& life) {
         return life.detail == detail::lastRelease && life.since <= to && from <= life.to;
+    });
+}
+
+bool Conditions::wasReloadedByLastRelease(const QString& job, const Event& loss) const {
+    const JobSpec spec = jobs_[job];
+    return std::ranges::any_of(faults_, [&](const Event& fault) {
+        const bool changesJob = (fault.kind == "redefine" && spec.changesParts) ||
+                                (fault.kind == "reload" && (spec.changesParts || spec.isReworded));
+        const auto outlivesBoth = [&](const Event& life) {
+            return life.detail == detail::lastRelease && life.subject == fault.subject && hasJob(life, job) &&
+                   life.since <= fault.to && loss.to <= life.to;
+        };
+        return changesJob && meets(fault, loss.from - timeToReload, loss.to) &&
+               std::ranges::any_of(lives_, outlivesBoth);
     });
 }
 

@@ -22,7 +22,8 @@ public:
     QString forChangedParts(const Start& older, const Start& newer) const;
     /// A pause is put back by any node that had time to read it, and reaches Redis within that wait.
     QString forPause(const Event& pause, const Start& start) const;
-    /// After a wipe, firings go on from the cursors of any node that reaches Redis within that wait.
+    /// After a wipe, firings go on from the cursors of any node that reaches Redis within that wait. After
+    /// any loss, the last release can put back too late a cursor for a job that it has just reloaded.
     QString forGap(const QString& job, Instant firing) const;
     /// For a run that left no final record, and that was `open` at the end of an era. `start` is null if it
     /// never started.
@@ -40,6 +41,8 @@ private:
     /// A process that had never joined found the namespace empty, and so could not know that it was wiped.
     bool wasNewcomerFirst(const Event& loss) const;
     bool wasLastReleaseAlive(Instant from, Instant to) const;
+    /// The job changed in the file of a node of the last release, shortly before the loss.
+    bool wasReloadedByLastRelease(const QString& job, const Event& loss) const;
     bool hasJob(const Event& life, const QString& job) const;
     bool wasInTouch(const Event& life, Instant from, Instant to) const;
     bool couldReportBack(const Event& life, const Event& loss) const;
@@ -50,6 +53,7 @@ private:
     /// Of the jobs with `rerun_lost`.
     std::vector<Start> rerunnable_;
     RedisTime redisTime_;
+    std::vector<Event> faults_;
     std::vector<Event> losses_;
     std::vector<Event> restarts_;
     std::vector<Event> impairments_;

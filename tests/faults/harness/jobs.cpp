@@ -160,17 +160,20 @@ std::vector<JobSpec> catalogue(int count, bool withCallbacks, bool forLastReleas
                         .action = actions[i % actions.size()]});
     }
     std::erase_if(jobs, [&](const JobSpec& job) { return job.action == Action::Callback && !withCallbacks; });
+    for (size_t i = 1; i < jobs.size(); i += 3) {
+        jobs[i].isReworded = true;
+    }
     return jobs;
 }
 
 QString jobFile(const std::vector<JobSpec>& jobs, Edition edition, quint16 httpPort) {
     QString text;
-    for (int i = 0; i < std::ssize(jobs); ++i) {
-        if (jobs[i].action == Action::Callback) {
+    for (const JobSpec& spec : jobs) {
+        if (spec.action == Action::Callback) {
             continue;
         }
-        const JobSpec job = jobs[i].changesParts ? reshaped(jobs[i], edition.generation) : jobs[i];
-        const int version = i % 3 == 1 ? edition.version : 0;
+        const JobSpec job = spec.changesParts ? reshaped(spec, edition.generation) : spec;
+        const int version = job.isReworded ? edition.version : 0;
         text += "[jobs." + job.name + "]\n" + actionOf(job, httpPort) + keysOf(job);
         text += job.period > 0ms ? "schedule = '" + scheduleOf(job) + "'\n" : "";
         text +=

@@ -36,6 +36,8 @@ struct JobSpec {
     bool isPausedAtTimes = false;
     /// Its `shards`, `run_on` and `overlap` change with each generation.
     bool changesParts = false;
+    /// The fault `reload` changes its description.
+    bool isReworded = false;
     /// Its triggers have a key and a time.
     bool isKeyed = false;
     Action action = Action::Command;
