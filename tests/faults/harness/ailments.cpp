@@ -101,7 +101,8 @@ QString ailingJobs(const Stage& stage) {
 [jobs.ailing-hang]
 schedule = '@every 500ms'
 lease = '3s'
-command = 'while [ -e %1ailing-hang ]; do sleep 0.2; done'
+# A run that hung ends as a failure. As a success it would triple the time that the next may take.
+command = 'status=0; while [ -e %1ailing-hang ]; do sleep 0.2; status=1; done; exit $status'
 
 [jobs.ailing-lock]
 schedule = '@every 500ms'
