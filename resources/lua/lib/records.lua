@@ -10,6 +10,7 @@
 --   waits, forced                  it is never skipped for an overlap or a lock; it ignores a pause
 --   pin, prefer                    the only node that may take it; the node that gets the first chance
 --   not_before, expires_at         when to try its lock again; when it becomes `missed`
+--   first_due_at                   when it was due, if Redis made it once before a loss of data; see lib/sequels.lua
 --   next_at                        the job's next firing
 --   short_output                   only within node/finish.lua; see lib/short_outputs.lua
 -- A final record is the field `run` of an entry of the stream `runs:<job>` or `problems:<job>`.
@@ -22,13 +23,14 @@ function records.is_backfill(run) return run.cause == 'backfill' or run.backfill
 function records.running(run)
     if run.ready_at then
         run.ready_at, run.not_before, run.prefer, run.expires_at, run.reason = nil, nil, nil, nil, nil
+        run.first_due_at = nil
     end
     run.outcome = 'running'
     return cjson.encode(run)
 end
 
 local UNTIL_END = {
-    ready_at = true, not_before = true, prefer = true, expires_at = true,
+    ready_at = true, not_before = true, prefer = true, expires_at = true, first_due_at = true,
     lease = true, next_at = true, pin = true, forced = true, waits = true, group = true, short_output = true,
 }
 

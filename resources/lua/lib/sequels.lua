@@ -19,6 +19,13 @@ local sequels = {}
 local now = clock.now
 local LOST_RERUNS, LOCK_RETRY_DELAY = 3, 1000
 
+-- Redis may have recorded this run's end before, and forgotten it. If what follows after `delay` was due by then, it
+-- is in doubt like any run that was queued then. Gives its `first_due_at`, or nil.
+local function due_before_loss(run, delay)
+    local due_at = run.finished_at + delay
+    return due_at < recovery.repeatable_until() and due_at or nil
+end
+
 -- Another run of the same part of the same firing.
 local function another(run, attempt, ready_at)
     return {
@@ -44,6 +51,7 @@ function sequels.retry(job, run)
     local delay = sequels.retry_delay(job, run, run.outcome)
     if not delay then return false end
     local retry = another(run, (run.attempt or 1) + 1, now + delay)
+    retry.first_due_at = due_before_loss(run, delay)
     if not (run.started_at <= recovery.repeatable_until() and recovery.is_repeat(retry)) then
         queue.add(job, retry, delay == 0)
     end
@@ -60,6 +68,10 @@ end
 -- A retry, a backfill or a run that `waits` has no next firing to fall back on, so it waits for a named lock.
 function sequels.wait_for_lock(job, run, reason)
     local again = another(run, run.attempt, now + LOCK_RETRY_DELAY)
+    -- Its next try is the same attempt, so the nodes' reports cannot show whether that has started.
+    if due_before_loss(run, LOCK_RETRY_DELAY) then
+        return passes.record(job, again, 'lost', 'Redis may have forgotten its start, after it had waited for a lock')
+    end
     again.reason = reason
     if job.health ~= 'stuck' and string.find(reason or '', 'with no expiry$') then suspects.mark(job.name) end
     if not run.attempt then
@@ -108,6 +120,7 @@ local function follow(job, leader, run)
     local firing = {
         job = job.name, cause = 'after', backfill = backfill, scheduled_at = run.scheduled_at,
         pin = job.policy.same_node and run.node or nil, rerun = run.rerun, waits = run.rerun and true,
+        first_due_at = due_before_loss(run, 0),
     }
     if pauses.is_paused(job) then passes.record_paused(job, firing) else admission.admit_parts(job, firing, now) end
 end

@@ -37,7 +37,7 @@ local now = clock.now
 local function drop_if_hopeless(job, entry)
     local run, doubt_until = entry.run, recovery.doubt_until()
     local is_expired = run.expires_at and now > run.expires_at
-    if tonumber(run.id) / 1000 <= doubt_until and run.ready_at <= doubt_until then
+    if (run.first_due_at or math.max(tonumber(run.id) / 1000, run.ready_at)) <= doubt_until then
         queue.drop(job, entry, 'lost', 'Redis may have forgotten its start, and not every node reported back')
     elseif run.pin and run.pin ~= caller.name and now > run.ready_at + job.policy.max_late and
         not roster.is_eligible(job, run.pin) then

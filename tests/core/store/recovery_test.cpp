@@ -195,6 +195,78 @@ private Q_SLOTS:
         QVERIFY(scene.queued("job").empty());
     }
 
+    void whatFollowsAForgottenReportStartsOnlyIfNobodyMayHaveStartedIt_data() {
+        QTest::addColumn<QString>("sequel");
+        QTest::addColumn<QString>("delay");
+        QTest::addColumn<bool>("doAllReport");
+        QTest::addColumn<bool>("starts");
+        QTest::newRow("a retry, and a node is absent") << "job" << "1s" << false << false;
+        QTest::newRow("a retry, and all report back") << "job" << "1s" << true << true;
+        QTest::newRow("a retry that was not yet due") << "job" << "3s" << false << true;
+        QTest::newRow("a follower, and a node is absent") << "then" << "1s" << false << false;
+        QTest::newRow("a follower, and all report back") << "then" << "1s" << true << true;
+    }
+
+    void whatFollowsAForgottenReportStartsOnlyIfNobodyMayHaveStartedIt() {
+        QFETCH(QString, sequel);
+        QFETCH(QString, delay);
+        QFETCH(bool, doAllReport);
+        QFETCH(bool, starts);
+        Rig rig;
+        Caller& a = rig.add("a", {defined("job", "retries = 1\nretry_delay = '" + delay + "'"),
+                                  defined("then", "after = ['job']")});
+        Caller& b = rig.add("b", a.jobs);
+        rig.setTime(first);
+        const store::Grant grant = a.claim("job", first).grants.at(0);
+        rig.advance(2s);
+        rig.call({"FLUSHDB"});
+        const QStringList both{a.session.holder(), b.session.holder()};
+        a.recover(both);
+        // Redis may have had this report before, and b may then have run what follows from it.
+        a.report(grant, sequel == "job" ? Outcome::Failed : Outcome::Succeeded, {}, first);
+        if (doAllReport) {
+            b.recover(both);
+        }
+        rig.advance(6s);
+        a.beat();
+        QCOMPARE(a.take(sequel).grants.size(), starts ? 1U : 0U);
+        QCOMPARE(rig.outcomes(sequel).contains("lost"), !starts);
+    }
+
+    void aRetryThatMetALockBeforeALossDoesNotStartTwice() {
+        Scene scene("retries = 1\nretry_delay = '0s'");
+        scene.a.finish(scene.a.take("job").grants.at(0), Outcome::Failed);
+        scene.advance(1s);
+        const store::Grant refused = scene.a.take("job").grants.at(0);
+        const Instant refusedAt = scene.now();
+        scene.a.finish(refused, Outcome::Skipped);
+        scene.advance(2s);
+        const store::Grant retry = scene.b.take("job").grants.at(0);
+        scene.wipe();
+        scene.b.recover(scene.both(), {memoryOf("held", retry)});
+        scene.a.recover(scene.both(), {memoryOf("held", refused)});
+        // It never had the reply to its report.
+        scene.a.report(refused, Outcome::Skipped, {}, refusedAt);
+        QVERIFY(scene.queued("job").empty());
+        QCOMPARE(scene.outcomes("job"), "lost");
+    }
+
+    /// Its own dead node never reports back, so doubt would cancel every such rerun.
+    void aRunThatIsLostAfterARollbackIsRerunThoughANodeIsAbsent() {
+        Scene scene("rerun_lost = true\nlease = '1s'");
+        scene.a.take("job");
+        scene.save();
+        scene.advance(1ms);
+        scene.b.beat();
+        scene.rollBack();
+        scene.b.recover(scene.both());
+        scene.advance(6s);
+        scene.b.beat();
+        scene.a.die();
+        scene.advance(1s);
+        QCOMPARE(scene.b.take("job").grants.size(), 1U);
+    }
+
     void aRerunThatARollbackMakesAgainDoesNotStartTwice() {
         Scene scene("rerun_lost = true\nlease = '1s'");
         scene.a.take("job");

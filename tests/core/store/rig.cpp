@@ -129,12 +129,14 @@ bool Caller::renew(const store::Grant& grant, bool mayTakeBack) {
     return blockOn(store::renew(&session, {{grant.record, job(grant.run.job)->lease, mayTakeBack}})).at(0);
 }
 
-store::Reported Caller::report(const store::Grant& grant, Outcome outcome, const QByteArray& output) {
+store::Reported Caller::report(const store::Grant& grant, Outcome outcome, const QByteArray& output,
+                               std::optional<Instant> endedAt) {
     store::FinishRequest request(finishes_.next());
     const QString reason = outcome == Outcome::Succeeded ? "" : "a \"reason\"";
     const Instant now = blockOn(session.store().time());
     const auto known = std::ranges::find(jobs, grant.run.job, &Job::name);
-    store::Ending ending{grant.record, outcome, reason, 0, now, 0, output, grant.plainUntil};
+    store::Ending ending{grant.record,          outcome, reason, 0,
+                         endedAt.value_or(now), 0,       output, grant.plainUntil};
     if (printing_.contains(grant.run.id)) {
         ending.printed = std::exchange(ending.wholeOutput, {}).size();
     }

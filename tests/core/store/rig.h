@@ -62,8 +62,9 @@ public:
     std::vector<store::Grant> startAll(Instant firing);
     store::Verdict take(const QString& name, int freeSlots = 10);
     bool renew(const store::Grant& grant, bool mayTakeBack = false);
-    /// One call, which is node/succeed.lua where a node would use it.
-    store::Reported report(const store::Grant& grant, Outcome outcome, const QByteArray& output = {});
+    /// One call, which is node/succeed.lua where a node would use it. By default the run ends now.
+    store::Reported report(const store::Grant& grant, Outcome outcome, const QByteArray& output = {},
+                           std::optional<Instant> endedAt = {});
     /// One call of node/succeed.lua for all of them.
     std::vector<store::Reported> succeed(const std::vector<store::Grant>& grants, const QByteArray& output);
     /// As many calls as it takes.
